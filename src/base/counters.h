@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace spanfold {
+
+// Everything that can happen to an input, in one table: X(constant, metric, reason, explanation).
+// The explanation of a rejection is what the sender reads in the reply.
+#define SPANFOLD_COUNTERS(X)                                                                         \
+  X(kSpanAccepted, "spans_accepted", "", "stored")                                                   \
+  X(kSpanRepeated, "spans_repeated", "", "already stored")                                           \
+  X(kSpanBadTraceId, "spans_rejected", "trace_id", "the trace id is empty, all zeros or malformed")  \
+  X(kSpanBadSpanId, "spans_rejected", "span_id", "the span id is empty, all zeros or malformed")     \
+  X(kSpanNoStart, "spans_rejected", "no_start", "the start time is 0 or missing")                    \
+  X(kSpanInFuture, "spans_rejected", "future_start", "the start time is more than a day ahead")      \
+  X(kSpanMalformed, "spans_rejected", "malformed", "a field has the wrong type")                     \
+  X(kRepairedEnd, "repairs", "end_time", "no end, or an end before the start: the duration is 0")    \
+  X(kRepairedText, "repairs", "invalid_text", "invalid Unicode was replaced with U+FFFD")            \
+  X(kRepairedKey, "repairs", "repeated_key", "an attribute was given twice: the last value is kept") \
+  X(kRepairedParent, "repairs", "parent_id", "a malformed parent id was dropped")                    \
+  X(kRepairedLink, "repairs", "link_id", "a link with a malformed id was dropped")                   \
+  X(kSkippedLog, "records_skipped", "log", "log records that are not errors are not stored")         \
+  X(kSkippedMetric, "records_skipped", "metric", "metrics are not stored")                           \
+  X(kRefusedBusy, "requests_refused", "queue_full", "the ingest queue was full")                     \
+  X(kRefusedStore, "requests_refused", "store_unavailable", "the store could not take the write")    \
+  X(kCommit, "commits", "", "group commits")
+
+enum class Counter {
+#define SPANFOLD_CONSTANT(constant, ...) constant,
+  SPANFOLD_COUNTERS(SPANFOLD_CONSTANT)
+#undef SPANFOLD_CONSTANT
+};
+
+struct CounterInfo {
+  Counter counter;
+  std::string_view metric;
+  std::string_view reason;  // Tells apart the counters of one metric; empty when there is just one.
+  std::string_view explanation;
+};
+
+inline constexpr std::array kCounters{
+#define SPANFOLD_INFO(constant, ...) CounterInfo{Counter::constant, __VA_ARGS__},
+    SPANFOLD_COUNTERS(SPANFOLD_INFO)
+#undef SPANFOLD_INFO
+};
+
+// The counts of one request or one file. Not thread-safe.
+class Tally {
+ public:
+  void add(Counter counter, uint64_t amount = 1) { counts_[std::to_underlying(counter)] += amount; }
+  uint64_t operator[](Counter counter) const { return counts_[std::to_underlying(counter)]; }
+  // The sum over a metric's reasons.
+  uint64_t total(std::string_view metric) const;
+
+  Tally& operator+=(const Tally& other);
+
+ private:
+  std::array<uint64_t, kCounters.size()> counts_{};
+};
+
+// The process's running totals. Thread-safe.
+void record(const Tally& tally);
+void record(Counter counter, uint64_t amount = 1);
+Tally recorded();
+
+}  // namespace spanfold

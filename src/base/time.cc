@@ -1,0 +1,131 @@
+#include "base/time.h"
+
+#include <array>
+#include <sstream>
+#include <utility>
+
+#include <date/date.h>
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace spanfold {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Wide enough that sums and products of parsed numbers can be checked after the fact.
+__extension__ using WideNanos = __int128;
+
+constexpr std::array<std::pair<std::string_view, Duration>, 9> kUnits{{
+    {"ns", 1ns},
+    {"us", 1us},
+    {"µs", 1us},
+    {"ms", 1ms},
+    {"s", 1s},
+    {"m", 1min},
+    {"h", 1h},
+    {"d", 24h},
+    {"w", 168h},
+}};
+
+// `number`, in decimal notation, times `unit`.
+std::optional<WideNanos> scale_decimal(std::string_view number, Duration unit) {
+  constexpr size_t kMostDecimals = 18;
+  const auto parts = split(number, '.');
+  if (parts.size() > 2 || number.empty() || number == ".") return std::nullopt;
+  const auto whole = parts[0].empty() ? 0 : parse_number<uint64_t>(parts[0]);
+  std::string decimals(parts.size() == 2 ? parts[1] : "");
+  decimals.resize(kMostDecimals, '0');
+  const auto fraction = parse_number<uint64_t>(decimals);
+  if (!whole || !fraction) return std::nullopt;
+  return WideNanos{*whole} * unit.count() + WideNanos{*fraction} * unit.count() / std::exa::num;
+}
+
+Timestamp clamp_time(WideNanos nanos) {
+  return from_unix_nanos(static_cast<int64_t>(std::clamp<WideNanos>(nanos, 0, unix_nanos(kLatest))));
+}
+
+std::optional<date::sys_seconds> parse_whole(const std::string& text, const char* format) {
+  std::istringstream in(text);
+  date::sys_seconds time;
+  date::from_stream(in, format, time);
+  if (in.fail() || in.peek() != std::istringstream::traits_type::eof()) return std::nullopt;
+  return time;
+}
+
+std::optional<Timestamp> parse_rfc3339(std::string_view written) {
+  constexpr size_t kDateLength = 10;
+  constexpr size_t kSecondsEnd = 19;
+  std::string text = to_lower(written);
+  if (text.size() == kDateLength) text += "t00:00:00z";
+  if (text.size() <= kSecondsEnd) return std::nullopt;
+  if (text[kDateLength] == ' ') text[kDateLength] = 't';
+  std::ranges::replace(text, ' ', '+');  // An offset's plus sign arrives as a space from an unescaped URL.
+  if (text.ends_with('z')) text.replace(text.size() - 1, 1, "+00:00");
+
+  // The library reads decimals through floating point, so they are taken out and added exactly.
+  const size_t offset = text.find_first_of("+-", kSecondsEnd);
+  if (offset == std::string::npos || (offset > kSecondsEnd && text[kSecondsEnd] != '.')) return std::nullopt;
+  const auto fraction = scale_decimal("0" + text.substr(kSecondsEnd, offset - kSecondsEnd), 1s);
+  const auto seconds = parse_whole(text.erase(kSecondsEnd, offset - kSecondsEnd), "%Ft%T%Ez");
+  if (!fraction || !seconds) return std::nullopt;
+  return clamp_time(WideNanos{seconds->time_since_epoch().count()} * std::giga::num + *fraction);
+}
+
+}  // namespace
+
+std::string format_time(Timestamp time) {
+  const auto day = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date(day);
+  const std::chrono::hh_mm_ss clock(time - day);
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:09}Z", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()), clock.hours().count(),
+                     clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
+}
+
+std::string format_duration(Duration duration) {
+  auto [name, unit] = kUnits.front();
+  for (const auto& larger : kUnits) {
+    if (duration >= larger.second && larger.second <= 24h) std::tie(name, unit) = larger;
+  }
+  const double count = std::chrono::duration<double>(duration) / unit;
+  return count < 100 ? fmt::format("{:.3g}{}", count, name) : fmt::format("{:.0f}{}", count, name);
+}
+
+std::optional<Duration> parse_duration(std::string_view text) {
+  constexpr std::string_view kNumeric = "0123456789.";
+  if (text == "0") return Duration::zero();
+  if (text.empty()) return std::nullopt;
+  WideNanos total = 0;
+  while (!text.empty()) {
+    const std::string_view number = text.substr(0, text.find_first_not_of(kNumeric));
+    text.remove_prefix(number.size());
+    const std::string_view name = text.substr(0, text.find_first_of(kNumeric));
+    text.remove_prefix(name.size());
+
+    const auto* unit = std::ranges::find(kUnits, name, [](const auto& entry) { return entry.first; });
+    const auto nanos = unit == kUnits.end() ? std::nullopt : scale_decimal(number, unit->second);
+    if (!nanos) return std::nullopt;
+    total += *nanos;
+    if (total > Duration::max().count()) return std::nullopt;
+  }
+  return Duration(static_cast<int64_t>(total));
+}
+
+std::optional<Timestamp> parse_time(std::string_view text, Timestamp now) {
+  if (text == "now") return now;
+  if (text.starts_with("now-") || text.starts_with("now+") || text.starts_with("now ")) {
+    const auto shift = parse_duration(text.substr(4));
+    if (!shift) return std::nullopt;
+    return clamp_time(WideNanos{unix_nanos(now)} + (text[3] == '-' ? -shift->count() : shift->count()));
+  }
+  if (const auto nanos = scale_decimal(text, 1s)) {
+    // Twelve digits or more are milliseconds or finer by mistake; clamping them would answer with nothing.
+    if (*nanos >= WideNanos{100'000'000'000} * std::giga::num) return std::nullopt;
+    return clamp_time(*nanos);
+  }
+  return parse_rfc3339(text);
+}
+
+}  // namespace spanfold

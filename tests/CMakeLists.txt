@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Tests spend their time in the engine, so optimizing them would only slow the build.
+set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+add_custom_target(tests)
+
+# tests/NAME/*.cc tests src/NAME and becomes the program NAME_test.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(name IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
+  if(sources AND TARGET spanfold_${name})
+    add_executable(${name}_test EXCLUDE_FROM_ALL ${sources})
+    target_include_directories(${name}_test PRIVATE .)
+    target_link_libraries(${name}_test spanfold_${name} GTest::gmock GTest::gtest_main rapidcheck)
+    add_test(NAME ${name} COMMAND ${name}_test)
+    add_dependencies(tests ${name}_test)
+  endif()
+endforeach()
