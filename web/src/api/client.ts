@@ -1,0 +1,54 @@
+// Every request of every page goes through here.
+
+import { formatQuery, type Params } from "../lib/params";
+import { parseReply } from "./json";
+
+/** Links carry the tenant along, so it changes only with a page load, and no cached reply outlives it. */
+export const tenant = new URLSearchParams(window.location.search).get("tenant");
+
+export class ApiError extends Error {
+  /** `status` is 0 when no reply came. */
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  /** Whether the same request may succeed later. */
+  get passing(): boolean {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+interface RequestOptions {
+  method?: "GET" | "POST" | "PATCH";
+  params?: Params;
+  body?: BodyInit;
+  signal?: AbortSignal;
+}
+
+/** Calls a route under /api/v1. Fails with an ApiError, unless it was aborted. */
+export async function request<Reply>(route: string, { params = [], ...init }: RequestOptions = {}): Promise<Reply> {
+  const headers: HeadersInit = tenant ? { "X-Scope-OrgID": tenant } : {};
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(`/api/v1/${route}${formatQuery(params)}`, { ...init, headers });
+    text = await response.text();
+  } catch (cause) {
+    if (init.signal?.aborted) throw cause;
+    throw new ApiError(0, "The server didn't answer. Check that Spanfold is running and can be reached from here.");
+  }
+  if (!response.ok) throw new ApiError(response.status, failureMessage(response, text));
+  return parseReply(text) as Reply;
+}
+
+function failureMessage(response: Response, text: string): string {
+  try {
+    return (JSON.parse(text) as { error: { message: string } }).error.message;
+  } catch {
+    // Not one of Spanfold's replies: a proxy's error page, most likely.
+    return `The server answered ${[response.status, response.statusText].join(" ").trim()}.`;
+  }
+}

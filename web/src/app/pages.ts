@@ -1,0 +1,24 @@
+import type { ComponentType } from "react";
+import { ExplorerPage } from "../pages/explorer/ExplorerPage";
+import { TracePage } from "../pages/trace/TracePage";
+
+export interface Page {
+  /** A last segment of `:id` matches any, which the component gets as `id`. */
+  path: string;
+  /** The tab in the header that it belongs to. The first page of each tab is where the tab leads. */
+  tab: string;
+  component: ComponentType<{ id: string }>;
+}
+
+/** A new page is a folder in ../pages and a line here. */
+export const PAGES: Page[] = [
+  { path: "/", tab: "Traces", component: ExplorerPage },
+  { path: "/trace/:id", tab: "Traces", component: TracePage },
+];
+
+export function findPage(pathname: string): { page: Page; id: string } | undefined {
+  const path = pathname.replace(/(.)\/$/, "$1");
+  const id = path.slice(path.lastIndexOf("/") + 1);
+  const page = PAGES.find((candidate) => candidate.path.replace(":id", () => id) === path);
+  return page && { page, id };
+}

@@ -1,0 +1,55 @@
+import "./AttributeList.css";
+
+import type { Attributes, AttributeValue } from "../api/types";
+import type { Filter } from "../lib/filters";
+import { CopyButton } from "./CopyButton";
+import { Link } from "./Link";
+
+/** A longer value would make an address that servers and proxies refuse. */
+const MAX_FILTER_LENGTH = 500;
+
+interface Props {
+  attributes: Attributes;
+  /** Makes each plain value a link to the results that share it. */
+  filterHref?: (filter: Filter) => string;
+}
+
+export function AttributeList({ attributes, filterHref }: Props) {
+  return (
+    <dl className="attributes">
+      {Object.entries(attributes)
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([key, value]) => {
+          const text = typeof value === "string" ? value : toJson(value);
+          const filterable = typeof value !== "object" && text !== "" && text.length <= MAX_FILTER_LENGTH;
+          return (
+            <div key={key}>
+              <dt>{key}</dt>
+              <dd data-type={typeof value}>
+                {filterHref && filterable ? (
+                  <Link
+                    href={filterHref({ key: `attr.${key}`, operator: "=", value: text })}
+                    title={`Filter by this ${key}`}
+                  >
+                    {text}
+                  </Link>
+                ) : (
+                  <span>{text || '""'}</span>
+                )}
+                <CopyButton text={text} label={`Copy ${key}`} />
+              </dd>
+            </div>
+          );
+        })}
+    </dl>
+  );
+}
+
+/** JSON.stringify refuses a bigint. */
+function toJson(value: AttributeValue): string {
+  if (typeof value === "bigint") return value.toString();
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(toJson).join(", ")}]`;
+  const fields = Object.entries(value).map(([key, field]) => `${JSON.stringify(key)}: ${toJson(field)}`);
+  return `{${fields.join(", ")}}`;
+}

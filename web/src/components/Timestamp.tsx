@@ -1,0 +1,13 @@
+import { formatClock, formatDate, parseTime } from "../lib/time";
+import { useZone } from "../state/preferences";
+
+/** One of the API's times, in the reader's zone. Its tooltip has every digit. */
+export function Timestamp({ time }: { time: string }) {
+  const zone = useZone();
+  const instant = parseTime(time);
+  return (
+    <time className="figure" dateTime={new Date(instant).toISOString()} title={time}>
+      <span className="muted">{formatDate(instant, zone)}</span> {formatClock(instant, zone, "millisecond")}
+    </time>
+  );
+}

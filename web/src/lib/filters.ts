@@ -1,0 +1,99 @@
+// The filter syntax, as the search box and the URL write it: key=value, key!=value, key~=text.
+
+import type { Params } from "./params";
+
+export type Operator = "=" | "!=" | "~=";
+
+export interface Filter {
+  key: string;
+  operator: Operator;
+  value: string;
+}
+
+/** What a page can be filtered by, besides `attr.KEY`. */
+export interface FilterSchema {
+  keys: Record<string, FilterKey>;
+  /** Where words without a key go. */
+  words: Omit<Filter, "value">;
+}
+
+export interface FilterKey {
+  hint: string;
+  /** A bound, say: a second value replaces the first, and the store has none to suggest. */
+  single?: boolean;
+  /** Offered in place of values from the store. */
+  examples?: string[];
+}
+
+const FILTER = /^([^\s=]+?)\s*(!=|~=|=)\s*(.*)$/s;
+const QUOTED_OR_FILTER_START = /"[^"]*"|\s+(?=([^\s="]+?)(?:!=|~=|=))/g;
+
+export function formatFilter({ key, operator, value }: Filter): string {
+  return key + operator + value;
+}
+
+export function sameFilter(a: Filter, b: Filter): boolean {
+  return a.key === b.key && a.operator === b.operator && a.value === b.value;
+}
+
+/** In a query string the `=` of the operator is the one between name and value. */
+export function toParams(filters: readonly Filter[]): Params {
+  return filters.map(({ key, operator, value }) => [key + operator.slice(0, -1), value]);
+}
+
+/** Undefined for a parameter that is no filter, such as `from`. */
+export function fromParam([name, value]: Params[number], schema: FilterSchema): Filter | undefined {
+  const operator = name.endsWith("!") ? "!=" : name.endsWith("~") ? "~=" : "=";
+  const key = operator === "=" ? name : name.slice(0, -1);
+  return isKey(key, schema) ? { key, operator, value } : undefined;
+}
+
+/** Cuts before each `key=`. A value may hold spaces (`name=GET /cart`), and needs quotes only around a `key=` of its own. */
+export function splitTerms(text: string): string[] {
+  const terms = [];
+  let start = 0;
+  for (const match of text.matchAll(QUOTED_OR_FILTER_START)) {
+    if (match[1] === undefined) continue;
+    terms.push(text.slice(start, match.index));
+    start = match.index + match[0].length;
+  }
+  return [...terms, text.slice(start)].map((term) => term.trim()).filter(Boolean);
+}
+
+/** Undefined for plain words. A key that the page doesn't have is taken for an attribute's. */
+export function parseTerm(term: string, schema: FilterSchema): Filter | undefined {
+  const [, key, operator, value = ""] = FILTER.exec(term) ?? [];
+  if (key === undefined) return undefined;
+  return { key: isKey(key, schema) ? key : `attr.${key}`, operator: operator as Operator, value: unquote(value) };
+}
+
+export function parseFilters(text: string, schema: FilterSchema): Filter[] {
+  return splitTerms(text).map((term) => parseTerm(term, schema) ?? { ...schema.words, value: unquote(term) });
+}
+
+/** Text that parseFilters reads back as this one filter. */
+export function toEditableText(filter: Filter): string {
+  const plain = formatFilter(filter);
+  const survives = splitTerms(plain).length === 1 && unquote(filter.value.trim()) === filter.value;
+  return survives ? plain : formatFilter({ ...filter, value: `"${filter.value}"` });
+}
+
+/** Adds filters, each in place of whatever it repeats or contradicts. */
+export function withFilters(filters: readonly Filter[], added: readonly Filter[], schema: FilterSchema): Filter[] {
+  return added.reduce(
+    (all, next) => {
+      const replaces = ({ key, value }: Filter) =>
+        key === next.key && (value === next.value || schema.keys[key]?.single);
+      return [...all.filter((filter) => !replaces(filter)), next];
+    },
+    [...filters],
+  );
+}
+
+function isKey(key: string, schema: FilterSchema): boolean {
+  return Object.hasOwn(schema.keys, key) || key.startsWith("attr.");
+}
+
+function unquote(text: string): string {
+  return /^".*"$/s.test(text) ? text.slice(1, -1) : text;
+}

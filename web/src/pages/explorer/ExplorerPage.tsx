@@ -1,0 +1,103 @@
+import "./ExplorerPage.css";
+
+import { useState } from "react";
+import { refresh } from "../../api/cache";
+import { useReply } from "../../api/queries";
+import type { Extent, Facets, Timeseries } from "../../api/types";
+import { Dialog } from "../../components/Dialog";
+import { FilterBox } from "../../components/FilterBox";
+import { IconButton } from "../../components/IconButton";
+import { Link } from "../../components/Link";
+import { LiveControls } from "../../components/LiveControls";
+import { Failure } from "../../components/Notice";
+import { Segmented } from "../../components/Segmented";
+import { TimePicker } from "../../components/TimePicker";
+import { useNarrow } from "../../hooks/useNarrow";
+import { useTitle } from "../../hooks/useTitle";
+import { formatFilter } from "../../lib/filters";
+import { toRange } from "../../lib/timeWindow";
+import { href } from "../../state/location";
+import type { Filters } from "../../state/search";
+import { Charts } from "./Charts";
+import { EmptyStore } from "./EmptyStore";
+import { NoResults } from "./NoResults";
+import { Results } from "./Results";
+import { Sidebar } from "./Sidebar";
+import { useSearch } from "./useSearch";
+
+export function ExplorerPage() {
+  const search = useSearch();
+  const { filters, window, setWindow, spanParams } = search;
+  const facets = useReply<Facets>("facets", spanParams);
+  const timeseries = useReply<Timeseries>("timeseries", spanParams);
+  // Only an empty answer needs to know what else the store holds.
+  const nothingMatches = facets.data?.total === 0;
+  const extent = useReply<Extent>("extent", [], nothingMatches);
+  const narrow = useNarrow();
+  const [reading, setReading] = useState(false);
+  const [showingFacets, setShowingFacets] = useState(false);
+  useTitle(filters.all.map(formatFilter).join(" ") || "Traces");
+
+  if (nothingMatches && extent.data?.last === null) return <EmptyStore />;
+
+  const sidebar = <Sidebar query={facets} filters={filters} />;
+  // When the server is away or refuses the filters, every pane fails alike. Say so once.
+  const failure =
+    !facets.data && !timeseries.data && facets.error?.message === timeseries.error?.message && facets.error;
+  return (
+    <>
+      <h1 className="visually-hidden">Traces</h1>
+      <div className="toolbar explorer-toolbar">
+        <FilterBox
+          filters={filters}
+          window={window}
+          placeholder="Filter, as in service=checkout, or paste a trace id"
+        />
+        {narrow && <IconButton icon="filter" label="Facets" onClick={() => setShowingFacets(true)} />}
+        {!narrow && <SpanScope filters={filters} />}
+        <TimePicker window={window} range={facets.data && toRange(facets.data.meta)} onChange={setWindow} />
+        <LiveControls window={window} held={reading} />
+      </div>
+      {failure ? (
+        <Failure subject="the traces" error={failure} onRetry={() => void refresh()} actions={<StartOver />} />
+      ) : (
+        <div className="explorer">
+          {!narrow && <aside aria-label="Facets">{sidebar}</aside>}
+          <div className="explorer-results">
+            <Charts query={timeseries} duration={facets.data?.duration} onZoom={setWindow} />
+            <Results
+              search={search}
+              empty={<NoResults search={search} extent={extent.data} searched={facets.data?.meta} />}
+              onScrolled={setReading}
+            />
+          </div>
+        </div>
+      )}
+      {narrow && showingFacets && (
+        <Dialog title="Facets" onClose={() => setShowingFacets(false)}>
+          <SpanScope filters={filters} />
+          <div className="explorer-facets">{sidebar}</div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function SpanScope({ filters }: { filters: Filters }) {
+  return (
+    <Segmented
+      label="Spans to search"
+      options={{ all: "All spans", root: "Root spans" }}
+      value={filters.valueOf("root") === "true" ? "root" : "all"}
+      onChange={(scope) => filters.setKey("root", scope === "root" ? "true" : "")}
+    />
+  );
+}
+
+function StartOver() {
+  return (
+    <Link className="button" href={href("/")}>
+      Start a new search
+    </Link>
+  );
+}

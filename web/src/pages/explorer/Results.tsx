@@ -1,0 +1,82 @@
+import "./Results.css";
+
+import { useMemo, type ReactNode } from "react";
+import { usePagedList } from "../../api/queries";
+import type { ListedSpan, TraceSummary } from "../../api/types";
+import { DataTable } from "../../components/DataTable";
+import { Failure, InlineFailure } from "../../components/Notice";
+import { QueryMeta } from "../../components/QueryMeta";
+import { Segmented } from "../../components/Segmented";
+import { Skeleton } from "../../components/Skeleton";
+import { useNarrow } from "../../hooks/useNarrow";
+import { formatCount } from "../../lib/format";
+import { maxBy } from "../../lib/math";
+import { formatQuery, type Params } from "../../lib/params";
+import { FAILED_SPAN, traceHref } from "../../state/links";
+import { useChoice } from "../../state/location";
+import { columnsFor, type Row } from "./columns";
+import type { Search } from "./useSearch";
+
+interface Props {
+  search: Search;
+  empty: ReactNode;
+  onScrolled: (awayFromTop: boolean) => void;
+}
+
+/** The traces that hold a matching span, or those spans themselves. */
+export function Results({ search, empty, onScrolled }: Props) {
+  const [view, setView] = useChoice("view", ["traces", "spans"]);
+  const [sort, setSort] = useChoice("sort", ["start", "duration"]);
+  const params: Params = [...(view === "traces" ? search.traceParams : search.spanParams), ["sort", sort]];
+  const list = usePagedList<TraceSummary | ListedSpan>(view, view, params);
+  const { rows, error } = list;
+  const narrow = useNarrow();
+  const columns = useMemo(
+    () => columnsFor(view, maxBy(rows ?? [], (row) => row.duration_ns)?.duration_ns ?? 0, narrow),
+    [view, rows, narrow],
+  );
+  // Someone who searched for errors wants the trace to open on its error.
+  const focus = search.filters.valueOf("error") === "true" || search.filters.valueOf("status") === "error";
+  const rowHref = (row: Row) =>
+    traceHref(row.trace_id, "span_id" in row ? row.span_id : focus ? FAILED_SPAN : undefined);
+
+  const body = () => {
+    if (!rows && error) return <Failure subject={`the ${view}`} error={error} onRetry={list.retry} />;
+    if (!rows || (rows.length === 0 && list.outdated)) {
+      return <Skeleton subject={`the ${view}`} lines={14} advice="Still searching. A shorter window answers sooner." />;
+    }
+    if (rows.length === 0) return empty;
+    return (
+      <DataTable
+        label={view === "traces" ? "Traces" : "Spans"}
+        listId={view + formatQuery(params)}
+        columns={columns}
+        rows={rows}
+        rowHref={rowHref}
+        rowHeight={narrow ? 48 : 32}
+        sort={sort}
+        onSort={setSort}
+        busy={list.outdated}
+        hasMore={list.hasMore}
+        onNearEnd={list.loadMore}
+        onScrolled={onScrolled}
+      />
+    );
+  };
+
+  return (
+    <section className="results" aria-label="Results">
+      <div className="toolbar">
+        <Segmented label="List" options={{ traces: "Traces", spans: "Spans" }} value={view} onChange={setView} />
+        <Segmented label="Order" options={{ start: "Newest", duration: "Slowest" }} value={sort} onChange={setSort} />
+        <span className="muted figure wide-only">
+          {rows?.length ? `${list.hasMore ? "First " : "All "}${formatCount(rows.length)}` : ""}
+        </span>
+        <span className="spacer" />
+        <QueryMeta meta={list.meta} />
+      </div>
+      {rows && error && <InlineFailure subject={`more ${view}`} error={error} onRetry={list.retry} />}
+      {body()}
+    </section>
+  );
+}

@@ -1,0 +1,52 @@
+import "./Sidebar.css";
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Facets } from "../../api/types";
+import { Facet } from "../../components/Facet";
+import { InlineFailure } from "../../components/Notice";
+import { QueryMeta } from "../../components/QueryMeta";
+import { ServiceName } from "../../components/ServiceName";
+import { Skeleton } from "../../components/Skeleton";
+import { plural } from "../../lib/format";
+import type { Filters } from "../../state/search";
+import { DurationFacet } from "./DurationFacet";
+
+interface FacetSpec {
+  title: string;
+  shown?: number;
+  renderValue?: (value: string) => ReactNode;
+}
+
+const FACETS: Record<string, FacetSpec> = {
+  service: { title: "Service", shown: 12, renderValue: (service) => <ServiceName service={service} /> },
+  error: { title: "Outcome", renderValue: (error) => (error === "true" ? "Error" : "No error") },
+  name: { title: "Operation" },
+  http_status: { title: "HTTP status" },
+  method: { title: "HTTP method" },
+  kind: { title: "Kind" },
+  env: { title: "Environment" },
+  namespace: { title: "Namespace" },
+  version: { title: "Version" },
+};
+
+export function Sidebar({ query, filters }: { query: UseQueryResult<Facets>; filters: Filters }) {
+  const { data, error } = query;
+  const failure = error && <InlineFailure subject="the facets" error={error} onRetry={() => void query.refetch()} />;
+  if (!data) return failure ?? <Skeleton subject="the facets" lines={12} />;
+  return (
+    <div aria-busy={query.isPlaceholderData}>
+      {failure}
+      <p className="sidebar-total">
+        <strong className="figure">
+          {plural(data.total, filters.valueOf("root") === "true" ? "root span" : "span")}
+        </strong>
+        <QueryMeta meta={data.meta} />
+      </p>
+      <DurationFacet summary={data.duration} filters={filters} />
+      {Object.entries(FACETS).map(([key, spec]) => (
+        <Facet key={key} filterKey={key} values={data.facets[key] ?? []} filters={filters} {...spec} />
+      ))}
+    </div>
+  );
+}

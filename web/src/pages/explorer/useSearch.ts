@@ -1,0 +1,26 @@
+import { toParams } from "../../lib/filters";
+import type { Params } from "../../lib/params";
+import { SPAN_FILTERS } from "../../lib/spanFilters";
+import { ALL_TIME, LAST_HOUR, type TimeWindow } from "../../lib/timeWindow";
+import { useParam } from "../../state/location";
+import { useFilters, useTimeWindow, type Filters } from "../../state/search";
+
+/** The question that the explorer's URL asks. */
+export interface Search {
+  filters: Filters;
+  window: TimeWindow;
+  setWindow: (window: TimeWindow) => void;
+  /** For the routes that deal in spans. */
+  spanParams: Params;
+  /** The same, and the one filter that only a whole trace can meet. */
+  traceParams: Params;
+}
+
+export function useSearch(): Search {
+  const filters = useFilters(SPAN_FILTERS);
+  const [window, setWindow] = useTimeWindow(filters.valueOf("trace_id") ? ALL_TIME : LAST_HOUR);
+  const rollups = useParam("rollups");
+  const traceParams: Params = [...toParams(filters.all), ...Object.entries({ ...window, ...(rollups && { rollups }) })];
+  const spanParams = traceParams.filter(([name]) => name !== "min_trace_duration");
+  return { filters, window, setWindow, spanParams, traceParams };
+}

@@ -1,0 +1,86 @@
+import "./Findings.css";
+
+import { useMemo } from "react";
+import { Icon } from "../../components/Icon";
+import { ServiceName } from "../../components/ServiceName";
+import { formatCount, formatDuration, formatPercent } from "../../lib/format";
+import type { Trace } from "./analysis";
+import type { SpanNode } from "./tree";
+import type { TraceView } from "./useTraceView";
+import { WARNING_LABELS } from "./warnings";
+
+const MAX_HOTSPOTS = 3;
+/** The share of the root's time below which a runner-up isn't worth a mention. */
+const MIN_SHARE = 0.05;
+
+/** What to look at first: where the time went, where the failure began, and what is wrong with the trace itself. */
+export function Findings({ trace, view }: { trace: Trace; view: TraceView }) {
+  const { firstFailure } = trace;
+  const total = trace.root?.span.duration_ns ?? 0;
+  const hotspots = trace.hotspots
+    .slice(0, MAX_HOTSPOTS)
+    .filter(({ criticalNs }, rank) => rank === 0 || criticalNs >= total * MIN_SHARE);
+  const flaws = useMemo(() => groupByWarning(trace.nodes), [trace]);
+  const truncation = trace.outline.warnings.find(({ code }) => code === "truncated");
+  const leadTo = (node: SpanNode) => ({ "aria-current": node === view.selected, onClick: () => view.jumpTo(node) });
+
+  return (
+    <section className="findings" aria-label="Findings">
+      {hotspots.length > 0 && <span className="caption">Time went to</span>}
+      {hotspots.map(({ worst, count, criticalNs }) => (
+        <button
+          key={worst.key}
+          type="button"
+          className="finding"
+          title="Own time on the critical path"
+          {...leadTo(worst)}
+        >
+          <ServiceName service={worst.span.service} />
+          <span className="truncate">{worst.span.name}</span>
+          {count > 1 && <span className="muted">×{formatCount(count)}</span>}
+          <strong className="figure">{formatPercent(criticalNs, total)}</strong>
+          <span className="muted figure">{formatDuration(criticalNs)}</span>
+        </button>
+      ))}
+      {firstFailure && (
+        <button type="button" className="finding" data-tone="error" {...leadTo(firstFailure)}>
+          <Icon name="alert" size={12} />
+          <strong>First failure</strong>
+          <span className="truncate">
+            {firstFailure.span.service} {firstFailure.span.name}
+          </span>
+        </button>
+      )}
+      {[...flaws].map(([label, nodes]) => (
+        <button
+          key={label}
+          type="button"
+          className="finding"
+          data-tone="warning"
+          onClick={() => view.jumpAmong(nodes, 1)}
+        >
+          <Icon name="warning" size={12} />
+          {label}
+          {nodes.length > 1 && ` ×${formatCount(nodes.length)}`}
+        </button>
+      ))}
+      {truncation && (
+        <p className="finding" data-tone="warning">
+          {truncation.message}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function groupByWarning(nodes: SpanNode[]): Map<string, SpanNode[]> {
+  const groups = new Map<string, SpanNode[]>();
+  for (const node of nodes) {
+    if (!node.warning) continue;
+    const label = WARNING_LABELS[node.warning.code];
+    const group = groups.get(label) ?? [];
+    group.push(node);
+    groups.set(label, group);
+  }
+  return groups;
+}
