@@ -12,6 +12,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict) # GCC 12 raises it on plain std::string concatenation.
 endif()
 
+# The engine's library is loaded on first use, so that client commands start at once. The run path finds it.
+set(SPANFOLD_ENGINE_DIRECTORY ${PROJECT_SOURCE_DIR}/node_modules/@chdb/lib-linux-x64-gnu)
+set(CMAKE_BUILD_RPATH ${SPANFOLD_ENGINE_DIRECTORY})
+
 find_package(PkgConfig REQUIRED)
 include(GNUInstallDirs)
 include(cmake/folders.cmake)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace spanfold {
+
+// An open file or directory. A failure is an Error that names the path and the cause.
+class File {
+ public:
+  // `flags` are those of open(2). A new file is for its owner alone.
+  File(std::filesystem::path path, int flags);
+  ~File();
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+
+  int descriptor() const { return descriptor_; }
+
+  // Throws with errno's cause unless `succeeded`.
+  void check(bool succeeded, std::string_view verb) const;
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+// After a crash the file is either whole or as it was.
+void replace_file(const std::filesystem::path& path, std::string_view content);
+
+}  // namespace spanfold

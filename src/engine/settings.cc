@@ -1,0 +1,69 @@
+#include "engine/settings.h"
+
+#include "base/text.h"
+
+namespace spanfold::engine {
+namespace {
+
+// ClickHouse's error codes.
+constexpr int kTimeoutExceeded = 159;
+constexpr int kMemoryLimitExceeded = 241;
+constexpr int kQueryWasCancelled = 394;
+
+int code_of(std::string_view message) {
+  constexpr std::string_view kLead = "Code: ";
+  const size_t lead = message.find(kLead);
+  if (lead == std::string_view::npos) return 0;
+  message.remove_prefix(lead + kLead.size());
+  return parse_number<int>(message.substr(0, message.find('.'))).value_or(0);
+}
+
+}  // namespace
+
+Settings statement_settings(Workload workload, const Limits& limits) {
+  const uint64_t statement_memory = limits.memory * 2 / 5;
+  Settings settings{
+      // Rollups are read by name. Left to choose, the planner silently takes raw rows, and spends long on choosing.
+      {"optimize_use_projections", "0"},
+      // With it, a query that reads both a projection and its table fails.
+      {"enable_shared_storage_snapshot_in_query", "0"},
+      {"use_query_condition_cache", "0"},
+      // Compiling takes longer than most of our queries run.
+      {"compile_expressions", "0"},
+      {"compile_aggregate_expressions", "0"},
+      {"compile_sort_description", "0"},
+      {"async_insert", "0"},
+      {"max_partitions_per_insert_block", "0"},
+      {"mutations_sync", "2"},
+      {"max_query_size", std::to_string(16 * kMiB)},
+      {"max_bytes_before_external_group_by", std::to_string(statement_memory / 3)},
+      {"max_bytes_before_external_sort", std::to_string(statement_memory / 3)},
+  };
+  if (workload != Workload::kIngest) settings["max_memory_usage"] = std::to_string(statement_memory);
+  if (workload == Workload::kQuery) {
+    settings["max_execution_time"] = std::to_string(std::chrono::duration<double>(limits.query_time).count());
+  }
+  return settings;
+}
+
+Settings durable_table_settings() {
+  // By default merges aren't synced, though their sources are deleted at once.
+  return {{"fsync_after_insert", "1"},
+          {"fsync_part_directory", "1"},
+          {"min_rows_to_fsync_after_merge", "1"},
+          {"min_compressed_bytes_to_fsync_after_merge", "1"}};
+}
+
+Error translate_failure(std::string_view message, Workload workload) {
+  const int code = code_of(message);
+  if (code == kQueryWasCancelled) return {Fault::kCancelled, "the query was cancelled"};
+  if (workload == Workload::kQuery && code == kTimeoutExceeded) {
+    return {Fault::kTooCostly, "the query ran out of time: narrow the window or the filters, or raise --query-timeout"};
+  }
+  if (workload == Workload::kQuery && code == kMemoryLimitExceeded) {
+    return {Fault::kTooCostly, "the query ran out of memory: narrow the window or the filters, or raise --max-memory"};
+  }
+  return {Fault::kUnavailable, fmt::format("the engine failed: {}", message.substr(0, 1000))};
+}
+
+}  // namespace spanfold::engine

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+#include "base/size.h"
+#include "base/time.h"
+#include "engine/engine.h"
+
+namespace spanfold::engine {
+
+struct Limits {
+  uint64_t memory = 2 * kGiB;  // For the whole process.
+  Duration query_time = std::chrono::seconds(60);
+};
+
+using Settings = std::map<std::string, std::string>;
+
+// The settings that every statement of a workload runs with.
+Settings statement_settings(Workload workload, const Limits& limits);
+// The settings without which a MergeTree table can lose acknowledged rows in a power cut.
+Settings durable_table_settings();
+
+// The Error for one of ClickHouse's messages: `Code: 241. DB::Exception: ...`.
+Error translate_failure(std::string_view message, Workload workload);
+
+}  // namespace spanfold::engine
