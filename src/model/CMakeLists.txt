@@ -1,0 +1,1 @@
+spanfold_library(model PUBLIC spanfold_base)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "base/arena.h"
+#include "base/json.h"
+#include "model/attribute.h"
+
+namespace spanfold {
+
+// The plain form, as in replies: `{"retries": 3}`. Bytes and non-finite doubles become strings.
+void append_plain_json(std::string& out, const Value& value);
+json::value to_plain_json(const Value& value);
+json::object to_plain_json(Attributes attributes);
+Value value_from_plain_json(const json::value& value, Arena& arena);
+Attributes attributes_from_plain_json(const json::object& object, Arena& arena);
+
+// The typed form, as stored: `{"retries": ["i", "3"]}`. It loses nothing, and SQL can pick a value's text from it.
+json::object to_typed_json(Attributes attributes);
+Attributes attributes_from_typed_json(const json::value& object, Arena& arena);
+
+}  // namespace spanfold
