@@ -3,7 +3,7 @@ import type { Column } from "../../components/DataTable";
 import { Icon } from "../../components/Icon";
 import { ServiceName } from "../../components/ServiceName";
 import { Timestamp } from "../../components/Timestamp";
-import { formatDuration, plural } from "../../lib/format";
+import { formatCount, formatDuration, plural } from "../../lib/format";
 import { percent } from "../../lib/math";
 
 export type Row = TraceSummary | ListedSpan;
@@ -11,6 +11,16 @@ export type Row = TraceSummary | ListedSpan;
 const isSpan = (row: Row) => "span_id" in row;
 const serviceOf = (row: Row) => (isSpan(row) ? row.service : row.root_service);
 const errorsOf = (row: Row) => (isSpan(row) ? Number(row.error) : row.error_count);
+
+const count = (value: number) => <span className="muted figure">{formatCount(value)}</span>;
+
+const TRACE_COLUMNS: Column<Row, never>[] = [
+  { title: "Spans", width: "52px", align: "right", cell: (row) => !isSpan(row) && count(row.span_count) },
+  { title: "Services", width: "56px", align: "right", cell: (row) => !isSpan(row) && count(row.service_count) },
+];
+const SPAN_COLUMNS: Column<Row, never>[] = [
+  { title: "Kind", width: "72px", cell: (row) => isSpan(row) && <span className="muted">{row.kind}</span> },
+];
 
 /** `longest` is the duration that fills a row's bar. */
 export function columnsFor(
@@ -31,7 +41,7 @@ export function columnsFor(
     { title: "Service", width: "minmax(80px, 1.2fr)", cell: (row) => <ServiceName service={serviceOf(row)} /> },
     {
       title: "Duration",
-      width: "minmax(72px, 1.6fr)",
+      width: "minmax(72px, 1.5fr)",
       sort: "duration",
       cell: (row) => (
         <>
@@ -42,7 +52,7 @@ export function columnsFor(
         </>
       ),
     },
-    { title: view === "traces" ? "Size" : "Kind", width: "minmax(0, 1.3fr)", cell: sizeOrKind },
+    ...(view === "traces" ? TRACE_COLUMNS : SPAN_COLUMNS),
     { title: "Start", width: "170px", align: "right", sort: "start", cell: (row) => <Timestamp time={row.start} /> },
   ];
 }
@@ -73,9 +83,4 @@ function stackedName(row: Row) {
       </span>
     </span>
   );
-}
-
-function sizeOrKind(row: Row) {
-  const text = isSpan(row) ? row.kind : `${plural(row.span_count, "span")} · ${plural(row.service_count, "service")}`;
-  return <span className="muted truncate">{text}</span>;
 }
