@@ -1,0 +1,1 @@
+spanfold_library(demo PUBLIC spanfold_model)
