@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.h"
+
+// Each command, or family of them, has a file NAME_command.cc, a line here, and a line in main.cc.
+namespace spanfold::cli {
+
+void add_serve_command(Command& program);
+
+}  // namespace spanfold::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "server/route.h"
+
+namespace spanfold::store {
+class Store;
+}
+namespace spanfold::ingest {
+class Committer;
+}
+
+namespace spanfold::server {
+
+// What handlers work with. It outlives them.
+struct Services {
+  store::Store& store;
+  ingest::Committer& committer;
+};
+
+// The route table. Each subject has a file NAME_routes.cc, a line below, and a line in routes.cc:
+//
+//   void add_fruit_routes(Routes& routes, const Services& services) {
+//     routes.push_back({"GET", "/api/v1/fruit/{id}", TokenScope::kRead, std::bind_front(get_fruit, services)});
+//   }
+Routes all_routes(const Services& services);
+
+void add_otlp_routes(Routes& routes, const Services& services);
+void add_status_routes(Routes& routes, const Services& services);
+
+}  // namespace spanfold::server

@@ -1,0 +1,165 @@
+// Runs the built program: a server on a scratch store, its API, and the commands.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { toRequest } from "./otlp.js";
+
+export const PROGRAM = process.env.TEST_PROGRAM ?? fileURLToPath(new URL("../../build/spanfold", import.meta.url));
+
+/** Long enough for a busy machine. It bounds a failure, and measures nothing. */
+const PATIENCE_MS = 120_000;
+
+const leftovers = { processes: new Set(), folders: [] };
+process.on("exit", () => {
+  for (const child of leftovers.processes) child.kill("SIGKILL");
+  for (const folder of leftovers.folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+});
+
+/** An empty folder that is removed when the tests end. */
+export function scratchFolder() {
+  leftovers.folders.push(mkdtempSync(join(tmpdir(), "spanfold-test-")));
+  return leftovers.folders.at(-1);
+}
+
+/**
+ * Starts the program, under the command `prefix` if given. `output` grows as it writes, and `exited` gives
+ * `{code, signal, stdout, stderr}`.
+ */
+export function launch(args, { env = {}, input, prefix = [], cwd } = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("SPANFOLD_"));
+  const [command, ...rest] = [...prefix, PROGRAM, ...args];
+  const child = spawn(command, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
+  leftovers.processes.add(child);
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+  // The program may exit without reading its input.
+  child.stdin.on("error", () => {}).end(input);
+  const exited = once(child, "close").then(([code, signal]) => {
+    leftovers.processes.delete(child);
+    return { code, signal, ...output };
+  });
+  return { child, output, exited };
+}
+
+/** Runs a command to its end. */
+export function run(args, options) {
+  return launch(args, options).exited;
+}
+
+/** Polls until `read` gives something truthy, and returns that. */
+export async function until(read, what = String(read)) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(25)) {
+    const value = await read();
+    if (value) return value;
+  }
+  assert.fail(`Gave up waiting for ${what}`);
+}
+
+/** Calls one server as one caller. */
+class Api {
+  constructor(url, { tenant, token } = {}) {
+    Object.assign(this, { url, tenant, token });
+  }
+
+  /** The same server as another tenant, or with a token. */
+  as(caller) {
+    return new Api(this.url, { tenant: this.tenant, token: this.token, ...caller });
+  }
+
+  /**
+   * Gives `{status, headers, text, body}`, where `body` is parsed if it is JSON. `path` is under /api/v1 unless it
+   * starts with a slash. `query` is a string or an object, in which an array repeats its key. `json` is a body.
+   */
+  async request(method, path, { query = {}, json, body = JSON.stringify(json), headers, ...init } = {}) {
+    const pairs = (object) => Object.entries(object).flatMap(([key, values]) => [values].flat().map((v) => [key, v]));
+    const search = typeof query === "string" ? query : String(new URLSearchParams(pairs(query)));
+    const response = await fetch(
+      `${this.url}${path.startsWith("/") ? "" : "/api/v1/"}${path}${search && `?${search}`}`,
+      {
+        method,
+        body,
+        headers: {
+          ...(json !== undefined && { "Content-Type": "application/json" }),
+          ...(this.tenant && { "X-Scope-OrgID": this.tenant }),
+          ...(this.token && { Authorization: `Bearer ${this.token}` }),
+          ...headers,
+        },
+        ...init,
+      },
+    );
+    const text = await response.text();
+    const isJson = text && response.headers.get("Content-Type")?.startsWith("application/json");
+    return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : undefined };
+  }
+
+  /** The body of a reply that must be a success. */
+  async expect(method, path, options) {
+    const reply = await this.request(method, path, options);
+    assert.ok(reply.status < 300, `${method} ${path} answered ${reply.status}: ${reply.text}`);
+    return reply.body ?? reply.text;
+  }
+
+  get(path, query) {
+    return this.expect("GET", path, { query });
+  }
+
+  post(path, json, query) {
+    return this.expect("POST", path, { json, query });
+  }
+
+  /** Stores spans as otlp.js describes them. */
+  send(spans) {
+    return this.post("/v1/traces", toRequest(spans));
+  }
+
+  /** One sample of /metrics, by its name and labels: `spanfold_spans_rejected_total{reason="span_id"}`. */
+  async metric(sample) {
+    const line = (await this.get("/metrics")).split("\n").find((text) => text.startsWith(`${sample} `));
+    assert.ok(line, `/metrics has no ${sample}`);
+    return Number(line.slice(sample.length));
+  }
+}
+
+export const ANY_PORTS = ["--listen", "127.0.0.1:0", "--grpc-listen", "127.0.0.1:0"];
+
+/** Starts `spanfold serve` and waits until it is ready. Pass an earlier server's `data` to restart on its store. */
+export async function startServer({ args = [], data = scratchFolder(), token, ...options } = {}) {
+  const { child, output, exited } = launch(["serve", "--data", data, ...ANY_PORTS, ...args], options);
+  let ended = false;
+  void exited.then(() => (ended = true));
+  const [, url, grpc] = await until(() => {
+    assert.ok(!ended, `The server exited: ${output.stderr}`);
+    return /^Open (\S+)$[^]*gRPC +(\S+)\n/m.exec(output.stdout);
+  }, "the server to start");
+  const end = (signal) => {
+    child.kill(signal);
+    return exited;
+  };
+
+  return {
+    url,
+    /** HOST:PORT */
+    grpc,
+    data,
+    pid: child.pid,
+    output,
+    exited,
+    api: new Api(url, { token }),
+    /** Runs a command against this server. */
+    cli: (words, { env, ...rest } = {}) =>
+      run(words, { env: { SPANFOLD_URL: url, ...(token && { SPANFOLD_TOKEN: token }), ...env }, ...rest }),
+    /** SIGTERM, which must end in a clean exit. */
+    async stop() {
+      if (ended && child.killed) return;
+      const { code, signal, stderr } = await end("SIGTERM");
+      assert.deepEqual({ code, signal }, { code: 0, signal: null }, stderr);
+    },
+    kill: () => end("SIGKILL"),
+  };
+}
