@@ -1,0 +1,86 @@
+#include "model/error_event.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/text.h"
+#include "model/conventions.h"
+
+namespace spanfold {
+namespace {
+
+constexpr int32_t kErrorSeverity = 17;
+
+std::string_view or_else(std::string_view text, std::string_view fallback) { return text.empty() ? fallback : text; }
+
+bool has_own_field(const Attribute& attribute) {
+  return attribute.key == "exception.type" || attribute.key == "exception.message" ||
+         attribute.key == "exception.stacktrace";
+}
+
+// The fields that attributes give. The rest of `own` stay attributes, and hide those of `inherited`.
+ErrorEvent event_from(Attributes own, Attributes inherited, Arena& arena) {
+  std::vector<Attribute> all(own.begin(), own.end());
+  std::unordered_set<std::string_view> own_keys;
+  for (const Attribute& attribute : own) own_keys.insert(attribute.key);
+  std::ranges::copy_if(inherited, std::back_inserter(all),
+                       [&](const Attribute& attribute) { return !own_keys.contains(attribute.key); });
+
+  ErrorEvent event{
+      .type = or_else(first_text(own, {"exception.type"}), or_else(first_text(all, {"error.type"}), "Error")),
+      .message = first_text(own, {"exception.message"}),
+      .stack = first_text(own, {"exception.stacktrace"}),
+      .fingerprint = first_text(all, {"error.fingerprint"})};
+  std::erase_if(all, has_own_field);
+  event.attributes = arena.copy<Attribute>(all);
+  return event;
+}
+
+// Collectors that tail files often set the level's name and leave its number out.
+bool is_severe(const LogRecord& record) {
+  if (record.severity != 0) return record.severity >= kErrorSeverity;
+  return std::ranges::any_of(std::array{"error", "fatal", "critical", "severe"},
+                             [&](const char* level) { return equals_any_case(record.severity_text, level); });
+}
+
+}  // namespace
+
+std::vector<ErrorEvent> errors_of(const Span& span, Arena& arena) {
+  std::vector<ErrorEvent> errors;
+  const auto add = [&](ErrorSource source, Timestamp time, Attributes own) -> ErrorEvent& {
+    ErrorEvent& error = errors.emplace_back(event_from(own, span.attributes, arena));
+    error.source = source;
+    error.time = time;
+    error.trace_id = span.trace_id;
+    error.span_id = span.span_id;
+    return error;
+  };
+
+  for (const SpanEvent& event : span.events) {
+    if (event.name != "exception") continue;
+    const bool has_time = event.time > kEarliest && event.time < kLatest;
+    add(ErrorSource::kSpanEvent, has_time ? event.time : span.start, event.attributes);
+  }
+  if (errors.empty() && span.status == SpanStatus::kError) {
+    ErrorEvent& error = add(ErrorSource::kSpanStatus, span.start, {});
+    error.message_is_span_name = span.status_message.empty();
+    error.message = or_else(span.status_message, operation_of(span, arena).name);
+  }
+  return errors;
+}
+
+std::optional<ErrorEvent> error_of(const LogRecord& record, Arena& arena) {
+  const auto is_of_exception = [](const Attribute& attribute) { return attribute.key.starts_with("exception."); };
+  if (!is_severe(record) && std::ranges::none_of(record.attributes, is_of_exception)) return std::nullopt;
+
+  ErrorEvent error = event_from(record.attributes, {}, arena);
+  error.source = ErrorSource::kLog;
+  error.time = record.time;
+  error.message = or_else(error.message, record.body.text);
+  error.sender_id = first_text(record.attributes, {"log.record.uid"});
+  error.trace_id = record.trace_id;
+  error.span_id = record.span_id;
+  return error;
+}
+
+}  // namespace spanfold
