@@ -1,0 +1,1 @@
+spanfold_library(ingest PUBLIC spanfold_store)

@@ -1,0 +1,147 @@
+#include "ingest/committer.h"
+
+#include <algorithm>
+#include <future>
+#include <optional>
+#include <utility>
+
+#include "base/log.h"
+#include "ingest/repeats.h"
+
+namespace spanfold::ingest {
+namespace {
+
+using namespace std::chrono_literals;
+
+// An INSERT and its share of merges cost tens of milliseconds however few its rows, so small ones are spaced out.
+constexpr auto kSpacing = 250ms;
+constexpr size_t kEnoughRows = 16'000;
+// A sender that is back this soon after its answer was waiting for it.
+constexpr auto kTurnaround = 50ms;
+
+}  // namespace
+
+Committer::Committer(store::Store& store, Options options) : store_(store), options_(options) {}
+
+Committer::~Committer() = default;
+
+void Committer::submit(Delivery delivery, std::function<void(Outcome)> done) {
+  size_t rows = 0;
+  size_t bytes = 0;
+  for (const auto& batch : delivery.batches) {
+    rows += batch->keys().size();
+    bytes += batch->bytes() + batch->keys().size_bytes();
+  }
+  if (rows == 0) {
+    record(delivery.tally);
+    return done(delivery.tally);
+  }
+
+  std::unique_lock lock(mutex_);
+  if (queued_bytes_ > 0 && queued_bytes_ + bytes > options_.queue_bytes) {
+    lock.unlock();
+    record(Counter::kRefusedBusy);
+    return done(std::unexpected(Error(Fault::kOverloaded, "the ingest queue is full: send again shortly")));
+  }
+  waiting_.push_back({std::move(delivery), std::move(done), bytes});
+  waiting_rows_ += rows;
+  queued_bytes_ += bytes;
+  arrived_.notify_one();
+}
+
+Tally Committer::commit(Delivery delivery) {
+  const auto promise = std::make_shared<std::promise<Outcome>>();
+  std::future<Outcome> future = promise->get_future();
+  submit(std::move(delivery), [promise](Outcome outcome) { promise->set_value(std::move(outcome)); });
+  const Outcome outcome = future.get();
+  if (!outcome) throw Error(outcome.error());
+  return *outcome;
+}
+
+void Committer::forget_rows() {
+  const std::lock_guard lock(mutex_);
+  forgetting_ = true;
+}
+
+size_t Committer::queued_bytes() const {
+  const std::lock_guard lock(mutex_);
+  return queued_bytes_;
+}
+
+void Committer::run(const std::stop_token& stop) {
+  for (auto group = next_group(stop); !group.empty(); group = next_group(stop)) {
+    std::optional<Error> refusal;
+    try {
+      write(group);
+    } catch (const std::exception& error) {
+      // Some rows may be stored all the same. With nothing remembered, the store will be asked about their retries.
+      repeats_.clear();
+      log::error("can't commit: {}", error.what());
+      refusal.emplace(Fault::kUnavailable, error.what());
+    }
+    {
+      const std::lock_guard lock(mutex_);
+      for (const Waiter& waiter : group) queued_bytes_ -= waiter.bytes;
+      senders_ = group.size() + waiting_.size();
+      last_answered_ = Clock::now();
+    }
+    for (const Waiter& waiter : std::exchange(group, {})) {
+      refusal ? record(Counter::kRefusedStore) : record(waiter.delivery.tally);
+      waiter.done(refusal ? Outcome(std::unexpect, *refusal) : waiter.delivery.tally);
+    }
+  }
+}
+
+// Empty once stopped with nothing left.
+std::vector<Committer::Waiter> Committer::next_group(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  arrived_.wait(lock, stop, [this] { return !waiting_.empty(); });
+  arrived_.wait_until(lock, stop, last_began_ + kSpacing, [this] { return waiting_is_pointless(); });
+  if (std::exchange(forgetting_, false)) repeats_.clear();
+  last_began_ = Clock::now();
+  waiting_rows_ = 0;
+  return std::exchange(waiting_, {});
+}
+
+// The group is big enough, or it can't grow because every sender is in it.
+bool Committer::waiting_is_pointless() const {
+  return waiting_rows_ >= kEnoughRows || queued_bytes_ >= options_.queue_bytes / 4 ||
+         (waiting_.size() >= senders_ && Clock::now() < last_answered_ + kTurnaround);
+}
+
+void Committer::write(std::vector<Waiter>& group) {
+  std::vector<const store::Table*> tables;
+  for (const Waiter& waiter : group) {
+    for (const auto& batch : waiter.delivery.batches) {
+      if (std::ranges::find(tables, &batch->table()) == tables.end()) tables.push_back(&batch->table());
+    }
+  }
+  for (const store::Table* table : tables) write_table(*table, group);
+  record(Counter::kCommit);
+}
+
+void Committer::write_table(const store::Table& table, std::vector<Waiter>& group) {
+  std::vector<const store::Batch*> batches;
+  std::vector<Tally*> tallies;
+  for (Waiter& waiter : group) {
+    for (const auto& batch : waiter.delivery.batches) {
+      if (&batch->table() != &table) continue;
+      batches.push_back(batch.get());
+      tallies.push_back(&waiter.delivery.tally);
+    }
+  }
+
+  std::unique_ptr<Repeats>& repeats = repeats_[&table];
+  if (!repeats) repeats = std::make_unique<Repeats>(store_, table, options_.remembered_rows);
+  const std::vector<std::vector<uint32_t>> new_rows = repeats->select_new(batches);
+
+  std::vector<std::string> blocks;
+  for (size_t i = 0; i < batches.size(); ++i) {
+    tallies[i]->add(table.accepted, new_rows[i].size());
+    tallies[i]->add(table.repeated, batches[i]->keys().size() - new_rows[i].size());
+    if (!new_rows[i].empty()) blocks.push_back(batches[i]->encode(new_rows[i]));
+  }
+  if (!blocks.empty()) store_.engine().insert(table.name, blocks);
+}
+
+}  // namespace spanfold::ingest

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/embedded.h"
+#include "engine/engine.h"
+
+namespace spanfold::store {
+
+// The files of src/store/schema, named NUMBER_subject.sql.
+EmbeddedFiles schema_files();
+
+// The store format that this program writes: the number of its last schema file.
+int schema_version();
+
+// Runs the files that the store hasn't seen. Their statements are harmless when repeated, so a crash only means
+// starting a file over. Refuses, untouched, a store that has seen a later file than the last of `files`.
+void migrate(engine::Engine& engine, EmbeddedFiles files = schema_files());
+
+}  // namespace spanfold::store

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "base/time.h"
+#include "engine/engine.h"
+#include "engine/settings.h"
+#include "store/coverage.h"
+#include "store/data_directory.h"
+
+namespace spanfold::store {
+
+struct Options {
+  std::filesystem::path directory = "data";
+  engine::Limits limits;
+  Duration retention = std::chrono::days(30);
+};
+
+// An engine with Spanfold's current schema. Thread-safe. Read through a Reader, and write through ingest::Committer.
+class Store {
+ public:
+  explicit Store(Options options);
+
+  const Options& options() const { return options_; }
+  engine::Engine& engine() { return *engine_; }
+  Coverage& coverage() { return coverage_; }
+
+ private:
+  const Options options_;
+  std::optional<DataDirectory> directory_;  // Outlives the engine that it is locked for.
+  std::unique_ptr<engine::Engine> engine_;
+  Coverage coverage_{*engine_};
+};
+
+}  // namespace spanfold::store

@@ -1,0 +1,1 @@
+spanfold_library(traces PUBLIC spanfold_store)
