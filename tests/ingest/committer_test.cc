@@ -1,0 +1,117 @@
+#include "ingest/committer.h"
+
+#include <future>
+#include <latch>
+#include <random>
+#include <set>
+
+#include "support/test_store.h"
+#include "traces/span_batch.h"
+
+namespace spanfold::ingest {
+namespace {
+
+using namespace std::chrono_literals;
+
+const Timestamp kBase = align_down(now(), 1h) - 3h;
+
+Span numbered_span(uint64_t number) {
+  const Timestamp start = kBase + number * 7s;
+  return {.trace_id = {number / 4 + 1}, .span_id = {number + 1}, .name = "work", .start = start, .end = start + 1ms};
+}
+
+Delivery delivery_of(const Tenant& tenant, const std::vector<Span>& spans) {
+  Delivery delivery;
+  auto batch = std::make_unique<traces::SpanBatch>(tenant, std::chrono::days(30), delivery.tally);
+  for (const Span& span : spans) batch->add(span);
+  delivery.batches.push_back(std::move(batch));
+  return delivery;
+}
+
+std::string stored_count(const Tenant& tenant) {
+  return query_text(fmt::format("SELECT count() FROM spans WHERE tenant = '{}'", tenant.name()));
+}
+
+TEST(Committer, StoresEachSpanOnceHoweverItIsBatchedForgottenOrRestarted) {
+  const Tenant tenant = fresh_tenant();
+  std::mt19937 random(1);
+  std::optional<Committer> committer;
+  std::set<uint64_t> sent;
+  for (uint64_t round = 0; round < 40; ++round) {
+    if (round % 15 == 0) committer.emplace(test_store(), Committer::Options{.remembered_rows = 10});
+    std::vector<Span> spans;
+    const size_t known = sent.size();
+    for (int i = 0; i < 12; ++i) {
+      const uint64_t number = random() % 2 == 0 ? round * 10 + random() % 10 : random() % (round * 10 + 1);
+      spans.push_back(numbered_span(number));
+      sent.insert(number);
+    }
+    const Tally tally = committer->commit(delivery_of(tenant, spans));
+    ASSERT_EQ(tally[Counter::kSpanAccepted], sent.size() - known) << "round " << round;
+    ASSERT_EQ(tally[Counter::kSpanRepeated], spans.size() - tally[Counter::kSpanAccepted]);
+  }
+  EXPECT_EQ(stored_count(tenant), std::to_string(sent.size()));
+}
+
+TEST(Committer, KeepsDifferentSpansThatShareAnId) {
+  std::vector<Span> spans(5, numbered_span(1));
+  spans[1].kind = SpanKind::kServer;
+  spans[2].name = "other work";
+  spans[3].start -= 1ns;
+  spans[4].end += 1ns;
+  const Tenant tenant = fresh_tenant();
+  EXPECT_EQ(Committer(test_store()).commit(delivery_of(tenant, spans))[Counter::kSpanAccepted], 5);
+  EXPECT_EQ(Committer(test_store()).commit(delivery_of(tenant, spans))[Counter::kSpanRepeated], 5);
+}
+
+TEST(Committer, OneTenantsSpanIsNoRepeatOfAnothers) {
+  Committer committer(test_store());
+  for (const Tenant& tenant : {fresh_tenant(), fresh_tenant()}) {
+    EXPECT_EQ(committer.commit(delivery_of(tenant, {numbered_span(1)}))[Counter::kSpanAccepted], 1);
+  }
+}
+
+TEST(Committer, StoresABatchThatIsSpreadOver200Days) {
+  std::vector<Span> spans(200, numbered_span(1));
+  for (int day = 0; day < 200; ++day) spans[day].start -= std::chrono::days(day);
+  const Tenant tenant = fresh_tenant();
+  Committer(test_store()).commit(delivery_of(tenant, spans));
+  // Those past the retention are kept from today on.
+  EXPECT_EQ(
+      query_text(fmt::format("SELECT count(), min(day) >= today() - 31 FROM spans WHERE tenant = '{}'", tenant.name())),
+      "200\t1");
+}
+
+TEST(Committer, RefusesPastItsQueueAndFinishesTheRest) {
+  const Tenant tenant = fresh_tenant();
+  std::latch answering(1);
+  std::latch release(1);
+  std::optional<Outcome> queued;
+  std::optional<Outcome> refused;
+  {
+    Committer committer(test_store(), {.queue_bytes = 1});
+    committer.submit(delivery_of(tenant, {numbered_span(1)}), [&](const Outcome&) {
+      answering.count_down();
+      release.wait();
+    });
+    answering.wait();
+    committer.submit(delivery_of(tenant, {numbered_span(2)}), [&](Outcome outcome) { queued = std::move(outcome); });
+    committer.submit(delivery_of(tenant, {numbered_span(3)}), [&](Outcome outcome) { refused = std::move(outcome); });
+    release.count_down();
+  }
+  EXPECT_TRUE(queued.value().has_value());
+  EXPECT_EQ(refused.value().error().fault(), Fault::kOverloaded);
+  EXPECT_EQ(stored_count(tenant), "2");
+}
+
+TEST(Committer, TakesTheRetryOfAFailedInsert) {
+  const Tenant tenant = fresh_tenant();
+  Committer committer(test_store());
+  query_text(fmt::format("ALTER TABLE spans ADD CONSTRAINT refuse CHECK tenant != '{}'", tenant.name()));
+  EXPECT_THROW(committer.commit(delivery_of(tenant, {numbered_span(1)})), Error);
+  query_text("ALTER TABLE spans DROP CONSTRAINT refuse");
+  EXPECT_EQ(committer.commit(delivery_of(tenant, {numbered_span(1)}))[Counter::kSpanAccepted], 1);
+}
+
+}  // namespace
+}  // namespace spanfold::ingest
