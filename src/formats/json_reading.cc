@@ -54,6 +54,12 @@ json::value copy_nested(Element element, Decoding& decoding, int depth) {
 }  // namespace
 
 Element JsonParser::parse(std::string_view text, Tally& tally) {
+  const auto root = try_parse(text, tally);
+  if (!root) fail(Fault::kInvalid, "{}", root.error());
+  return *root;
+}
+
+std::expected<Element, std::string> JsonParser::try_parse(std::string_view text, Tally& tally) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   Element root;
   simdjson::error_code error = parser_.parse(text.data(), text.size()).get(root);
@@ -62,7 +68,8 @@ Element JsonParser::parse(std::string_view text, Tally& tally) {
     error = parser_.parse(repaired.data(), repaired.size()).get(root);
   }
   if (error == simdjson::DEPTH_ERROR) check_depth(std::numeric_limits<int>::max());
-  if (error != simdjson::SUCCESS) fail(Fault::kInvalid, "not valid JSON: {}", simdjson::error_message(error));
+  if (error != simdjson::SUCCESS)
+    return std::unexpected(fmt::format("not valid JSON: {}", simdjson::error_message(error)));
   return root;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <expected>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include <simdjson.h>
@@ -18,6 +20,8 @@ class JsonParser {
   // The result lasts until the next call. Takes what senders really write: a byte order mark, bad bytes, half a
   // surrogate pair, bare NaN and Infinity, and integers past 64 bits. Throws kInvalid for anything else.
   Element parse(std::string_view text, Tally& tally);
+  // The same, with the parser's words for a failure.
+  std::expected<Element, std::string> try_parse(std::string_view text, Tally& tally);
 
  private:
   simdjson::dom::parser parser_;

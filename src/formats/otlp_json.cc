@@ -153,7 +153,9 @@ Attributes read_attributes(Element list, Decoding& decoding) {
   return decoding.inner_attributes.take(decoding.arena, decoding.tally);
 }
 
-bool holds(Element request, const Signal& signal) { return field_of(unwrapped(request), signal.resources).has_value(); }
+std::optional<Element> resources_of(Element request, const Signal& signal) {
+  return field_of(unwrapped(request), signal.resources);
+}
 
 void for_each_record(Element request, const Signal& signal, Tally& tally,
                      const std::function<void(const Origin&)>& on_origin,

@@ -37,8 +37,8 @@ inline constexpr Signal kLogs{
 inline constexpr Signal kMetrics{
     {"resourceMetrics", "resourceMetrics"}, {"scopeMetrics", "instrumentationLibraryMetrics"}, "metrics"};
 
-// Whether a document has the signal's outermost list.
-bool holds(Element request, const Signal& signal);
+// The signal's outermost list, if the document has it.
+std::optional<Element> resources_of(Element request, const Signal& signal);
 
 // Walks an export request. A record comes with its `Decoding` reset, and already `malformed` if its resource or its
 // scope is. Throws kInvalid when the lists themselves have the wrong type.

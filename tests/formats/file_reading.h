@@ -1,0 +1,28 @@
+#pragma once
+
+#include "formats/collected.h"
+#include "formats/trace_file.h"
+
+namespace spanfold::formats {
+
+struct FileReading : testing::Test {
+  Collected out;
+  std::vector<std::string> logs;
+  Tally tally;
+
+  // In pieces of an odd size, so that their seams fall anywhere.
+  void read(std::string_view content) {
+    struct Trickle final : ByteStream {
+      std::string_view rest;
+      std::string_view next() override {
+        const std::string_view piece = rest.substr(0, 997);
+        rest.remove_prefix(piece.size());
+        return piece;
+      }
+    } file;
+    file.rest = content;
+    read_trace_file(file, {out, [&](std::string_view request, Encoding) { logs.emplace_back(request); }}, tally);
+  }
+};
+
+}  // namespace spanfold::formats
