@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/params.h"
 
@@ -37,14 +38,23 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
+  // On a cluster, only for a SELECT or an INSERT over the schema's tables and views. For the rest there is `shards`.
   virtual Output run(const Statement& statement) = 0;
 
-  // Hands a SELECT's output over in pieces, in bounded memory. Each piece of a row format holds whole rows.
+  // Hands a SELECT's output over in pieces, in bounded memory. A piece may end within a row.
   virtual void stream(const Statement& statement, const std::function<void(std::string_view)>& consume) = 0;
 
   // Inserts Native blocks (block.h) of one shape. On return they are on disk and visible.
   // After a failure the insert is no longer running, but some of its rows may be stored.
   virtual void insert(std::string_view table, std::span<const std::string> blocks) = 0;
+
+  // The stores that this one is made of: itself, unless it is a cluster. In each, the schema's names are plain tables
+  // with that shard's rows, so ALTER, OPTIMIZE, TRUNCATE and reads of `system` or `mergeTreeProjection` go to them:
+  //
+  //   for (Engine* shard : engine.shards()) shard->run({.sql = "ALTER TABLE spans DROP PARTITION ..."});
+  //
+  // A table with `COMMENT 'sharded by KEY'` is spread over the shards. Any other is whole on each.
+  virtual std::vector<Engine*> shards() { return {this}; }
 };
 
 }  // namespace spanfold::engine

@@ -20,6 +20,10 @@ std::string shape_of(std::string_view type) {
 
 }  // namespace
 
+void RowReader::finish() const {
+  if (!unread_.empty()) fail(Fault::kUnavailable, "the engine's reply was cut off");
+}
+
 void RowReader::read_header(const std::vector<std::string>& expected_shapes) {
   const auto names = read<std::vector<std::string_view>>();
   if (names.size() != expected_shapes.size()) {
@@ -44,7 +48,7 @@ size_t RowReader::read_length() {
 }
 
 std::string_view RowReader::take(size_t size) {
-  if (size > rest_.size()) fail(Fault::kUnavailable, "the engine's reply was cut off");
+  if (size > rest_.size()) throw OutOfBytes();
   const std::string_view taken = rest_.substr(0, size);
   rest_.remove_prefix(size);
   return taken;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <functional>
 #include <optional>
 #include <string>
@@ -20,14 +21,25 @@ namespace spanfold::engine {
 // an enum, an id, a time or a duration. A mismatch is an Error that names the column. Views end with the bytes.
 class RowReader {
  public:
-  // May be called again with a stream's next piece.
   template <typename Visit>
   void each(std::string_view bytes, Visit&& visit) {
-    rest_ = bytes;
-    read_rows(static_cast<decltype(std::function(visit))*>(nullptr), visit);
+    feed(bytes, visit);
+    finish();
   }
 
+  // For a stream: takes its next piece, which may end within a row. Views end with the call of `visit`.
+  template <typename Visit>
+  void feed(std::string_view piece, Visit&& visit) {
+    const std::string joined = unread_.empty() ? "" : unread_.append(piece);
+    rest_ = joined.empty() ? piece : joined;
+    read_rows(static_cast<decltype(std::function(visit))*>(nullptr), visit);
+  }
+  // Throws if the last piece ended within a row.
+  void finish() const;
+
  private:
+  struct OutOfBytes : std::exception {};
+
   template <typename T>
   static constexpr bool kIsText = std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>;
   template <typename T>
@@ -51,10 +63,16 @@ class RowReader {
 
   template <typename... Columns, typename Visit>
   void read_rows(std::function<void(Columns...)>* /*signature*/, Visit& visit) {
-    if (!header_read_ && !rest_.empty()) read_header({shape<std::remove_cvref_t<Columns>>()...});
-    // Braces make the reads happen in order.
-    while (!rest_.empty()) {
-      std::apply(visit, std::tuple<std::remove_cvref_t<Columns>...>{read<std::remove_cvref_t<Columns>>()...});
+    std::string_view unread = rest_;
+    try {
+      if (!header_read_) read_header({shape<std::remove_cvref_t<Columns>>()...});
+      // Braces make the reads happen in order.
+      for (unread = rest_; !unread.empty(); unread = rest_) {
+        std::apply(visit, std::tuple<std::remove_cvref_t<Columns>...>{read<std::remove_cvref_t<Columns>>()...});
+      }
+      unread_.clear();
+    } catch (const OutOfBytes&) {
+      unread_ = unread;
     }
   }
 
@@ -81,6 +99,7 @@ class RowReader {
   std::string_view take(size_t size);
 
   std::string_view rest_;
+  std::string unread_;  // The start of a row that the next piece continues.
   bool header_read_ = false;
 };
 

@@ -50,7 +50,8 @@ class Reader {
   template <typename Visit>
   void select_streaming(std::string sql, engine::Params params, Visit&& visit) {
     engine::RowReader rows;
-    stream({std::move(sql), std::move(params)}, [&](std::string_view piece) { rows.each(piece, visit); });
+    stream({std::move(sql), std::move(params)}, [&](std::string_view piece) { rows.feed(piece, visit); });
+    rows.finish();
   }
 
   // For other output formats. The statement's workload and cancellation become this reader's.

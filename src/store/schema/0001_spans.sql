@@ -98,7 +98,8 @@ PARTITION BY day
 PRIMARY KEY (tenant, minute, trace_id)
 ORDER BY (tenant, minute, trace_id, start)
 SETTINGS index_granularity = 2048, min_compress_block_size = 8192, default_compression_codec = 'ZSTD(1)',
-         deduplicate_merge_projection_mode = 'rebuild', lightweight_mutation_projection_mode = 'rebuild';
+         deduplicate_merge_projection_mode = 'rebuild', lightweight_mutation_projection_mode = 'rebuild'
+COMMENT 'sharded by trace_id';
 
 CREATE VIEW IF NOT EXISTS trace_summary AS
 SELECT tenant, trace_id, minute, day,
