@@ -26,6 +26,10 @@ namespace spanfold {
   X(kSkippedMetric, "records_skipped", "metric", "metrics are not stored")                           \
   X(kRefusedBusy, "requests_refused", "queue_full", "the ingest queue was full")                     \
   X(kRefusedStore, "requests_refused", "store_unavailable", "the store could not take the write")    \
+  X(kRefusedBodies, "requests_refused", "memory_full", "too many bytes were arriving at once")       \
+  X(kRefusedRate, "requests_refused", "tenant_limit", "the tenant was over its ingest limit")        \
+  X(kRefusedToken, "requests_refused", "token", "the token was missing, unknown or revoked")         \
+  X(kRefusedConnection, "requests_refused", "connections", "too many connections were open")         \
   X(kCommit, "commits", "", "group commits")
 
 enum class Counter {

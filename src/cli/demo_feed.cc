@@ -1,0 +1,41 @@
+#include "cli/demo_feed.h"
+
+#include <algorithm>
+
+#include "demo/shop.h"
+#include "server/intake.h"
+
+namespace spanfold::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kDemoTracesPerDay = 40'000;
+
+// Each second's traffic follows from its time alone, so a restart only repeats what is stored.
+void generate_demo_traffic(Window window, server::Intake& intake) {
+  for (Timestamp second = window.from; second < window.to; second += 1s) {
+    demo::Shop shop(static_cast<uint64_t>(unix_nanos(second)));
+    const Window slice{second, second + 1s};
+    shop.generate(slice, shop.traces_in(slice, kDemoTracesPerDay), intake);
+  }
+}
+
+}  // namespace
+
+DemoFeed::DemoFeed(const server::Services& services) : services_(services), fed_until_(align_down(now(), 1s) - 24h) {
+  catch_up();
+  live_.emplace("demo", 2s, [this](const std::stop_token&) { catch_up(); });
+}
+
+void DemoFeed::catch_up() {
+  for (const Timestamp present = align_down(now(), 1s); fed_until_ < present;) {
+    const Window window{fed_until_, std::min(fed_until_ + 4h, present)};
+    server::Intake intake(services_, Tenant());
+    generate_demo_traffic(window, intake);
+    intake.commit();
+    fed_until_ = window.to;
+  }
+}
+
+}  // namespace spanfold::cli

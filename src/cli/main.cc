@@ -1,0 +1,9 @@
+#include "cli/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace spanfold::cli;
+  Command program("Spanfold: explore traces, errors and engineering activity",
+                  "spanfold serve --demo\nspanfold traces service=checkout error=true");
+  add_serve_command(program);
+  return program.run(argc, argv);
+}

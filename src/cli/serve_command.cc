@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/demo_feed.h"
+#include "cli/process.h"
+#include "server/server.h"
+
+namespace spanfold::cli {
+namespace {
+
+constexpr uint64_t kLeastMemory = 512 * kMiB;
+
+struct StoreFlags {
+  Command& command;
+  const std::string& data = command.text("--data DIR", "The store's folder", "data");
+  const Duration& retention = command.duration("--retention DURATION", "How long spans and errors are kept", "30d");
+  const uint64_t& max_memory = command.size("--max-memory SIZE", "Memory for the whole process", "2GiB");
+  const Duration& query_timeout = command.duration("--query-timeout DURATION", "How long a query may run", "60s");
+
+  store::Options options() const {
+    if (max_memory < kLeastMemory) throw WrongCall("--max-memory must be at least " + format_size(kLeastMemory));
+    if (retention <= Duration::zero()) throw WrongCall("--retention must be more than 0");
+    if (query_timeout <= Duration::zero()) throw WrongCall("--query-timeout must be more than 0");
+    store::Options options;
+    options.directory = data;
+    options.retention = retention;
+    options.limits.memory = max_memory;
+    options.limits.query_time = query_timeout;
+    return options;
+  }
+};
+
+struct NetworkFlags {
+  Command& command;
+  const std::string& listen = command.text("--listen HOST:PORT", "OTLP/HTTP, the API and the pages", "127.0.0.1:4318");
+  const std::string& grpc_listen = command.text("--grpc-listen HOST:PORT", "OTLP/gRPC, or `off`", "127.0.0.1:4317");
+  const std::string& tls_cert = command.text("--tls-cert FILE", "A PEM certificate chain: both ports then use TLS");
+  const std::string& tls_key = command.text("--tls-key FILE", "The certificate's PEM key");
+  const Duration& client_timeout = command.duration("--client-timeout DURATION", "How long a client may stall", "30s");
+
+  static server::Address address(std::string_view flag, const std::string& text) {
+    if (const auto parsed = server::Address::parse(text)) return *parsed;
+    throw WrongCall(fmt::format("{} is {}: give HOST:PORT, such as 127.0.0.1:4318", flag, excerpt(text)));
+  }
+
+  void apply(server::Options& options) const {
+    if (tls_cert.empty() != tls_key.empty()) throw WrongCall("give --tls-cert and --tls-key together");
+    if (client_timeout <= Duration::zero()) throw WrongCall("--client-timeout must be more than 0");
+    options.listen = address("--listen", listen);
+    if (grpc_listen != "off") options.grpc_listen = address("--grpc-listen", grpc_listen);
+    if (!tls_cert.empty()) options.tls = {read_file(tls_cert), read_file(tls_key)};
+    options.patience = client_timeout;
+  }
+};
+
+struct AccessFlags {
+  Command& command;
+  const bool& no_auth = command.flag("--no-auth", "Listen beyond loopback without tokens, open to all who reach it");
+  const std::vector<std::string>& hosts = command.texts("--allow-host NAME", "A further Host to answer without tokens");
+  const std::vector<std::string>& origins = command.texts("--cors-origin ORIGIN", "Pages that may send telemetry");
+
+  void apply(server::Options& options) const {
+    options.gate.cors_origins = origins;
+    options.gate.hosts = hosts;
+    for (const server::Address& address : {options.listen, options.grpc_listen.value_or(options.listen)}) {
+      if (no_auth || server::is_loopback(address.host)) continue;
+      throw WrongCall(fmt::format(
+          "anyone who reaches {} could read and erase all data: set --admin-token, or add --no-auth", address.text()));
+    }
+    if (no_auth && hosts.empty()) options.gate.hosts = {"*"};
+  }
+};
+
+int serve(const server::Options& options, bool with_demo) {
+  prepare_to_serve();
+  server::Server server(options);
+  std::optional<DemoFeed> demo;
+  if (with_demo) {
+    log::info("generating a day of demo traffic");
+    demo.emplace(server.services());
+  }
+  server.start();
+  fmt::print("Open {0}\n  OTLP/HTTP  {0}/v1/traces\n  OTLP/gRPC  {1}\n", server.url(),
+             options.grpc_listen ? server.grpc_address().text() : "off");
+  std::fflush(stdout);
+
+  wait_for_stop_signal();
+  log::info("stopping");
+  return kDone;
+}
+
+}  // namespace
+
+void add_serve_command(Command& program) {
+  Command& command = program.add("serve", "Take in telemetry, and serve the API and the pages",
+                                 "spanfold serve --demo\nspanfold serve --data /var/lib/spanfold --retention 14d");
+  const StoreFlags store{command};
+  const NetworkFlags network{command};
+  const AccessFlags access{command};
+  const bool& demo = command.flag("--demo", "Add a day of a generated shop's traffic, and a live trickle");
+  command.allow_config_file();
+  command.action([store, network, access, &demo] {
+    server::Options options{.store = store.options()};
+    network.apply(options);
+    access.apply(options);
+    return serve(options, demo);
+  });
+}
+
+}  // namespace spanfold::cli

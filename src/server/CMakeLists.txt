@@ -1,0 +1,21 @@
+find_package(OpenSSL REQUIRED GLOBAL)
+find_package(ZLIB REQUIRED GLOBAL)
+pkg_check_modules(grpc REQUIRED IMPORTED_TARGET GLOBAL grpc++)
+
+spanfold_library(server
+  PUBLIC
+    spanfold_formats
+    spanfold_ingest
+    spanfold_traces
+  PRIVATE OpenSSL::SSL PkgConfig::grpc ZLIB::ZLIB)
+
+set(web ${PROJECT_SOURCE_DIR}/web)
+set(pages ${CMAKE_CURRENT_BINARY_DIR}/pages)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${web}/src/*)
+add_custom_command(
+  OUTPUT ${pages}/index.html
+  COMMAND npm --prefix ${web} run --silent build -- --logLevel warn --emptyOutDir --outDir ${pages}
+  DEPENDS ${page_sources} ${web}/index.html ${web}/package-lock.json ${web}/vite.config.ts
+  COMMENT "Building the pages"
+  VERBATIM)
+spanfold_embed(spanfold_server spanfold::server::page_files ${pages} DEPENDS ${pages}/index.html)

@@ -1,0 +1,87 @@
+#include "server/gate.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "server/address.h"
+
+namespace spanfold::server {
+namespace {
+
+// `pattern` may hold one `*`.
+bool matches_pattern(std::string_view pattern, std::string_view text) {
+  const size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == text;
+  return text.size() >= pattern.size() && text.starts_with(pattern.substr(0, star)) &&
+         text.ends_with(pattern.substr(star + 1));
+}
+
+bool matches_any(const std::vector<std::string>& patterns, std::string_view text) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_pattern(pattern, text); });
+}
+
+// Only browsers send these headers, and a page can't forge them.
+bool is_cross_site(const Request& request) {
+  if (const auto site = request.header("sec-fetch-site"); !site.empty()) return site != "same-origin" && site != "none";
+  const std::string_view origin = request.header("origin");
+  return !origin.empty() && !origin.ends_with(fmt::format("://{}", request.header("host")));
+}
+
+[[noreturn]] void refuse_origin(const Request& request) {
+  fail(Fault::kForbidden, "pages of {} may not write here: to take their telemetry, serve with --cors-origin",
+       excerpt(request.header("origin")));
+}
+
+}  // namespace
+
+Gate::Gate(GateOptions options) : options_(std::move(options)) {
+  for (std::string& host : options_.hosts) host = host_of(host);
+  for (std::string& origin : options_.cors_origins) {
+    origin = to_lower(origin);
+    if (origin.ends_with('/')) origin.pop_back();
+  }
+}
+
+void Gate::admit(Request& request, TokenScope needed) const {
+  check_host(request);
+  check_site(request, needed);
+  request.scope = TokenScope::kOperator;
+  if (const auto name = request.header("x-scope-orgid"); !name.empty()) request.tenant = Tenant(name);
+}
+
+// A foreign name that resolves to this machine would let any web page read the data.
+void Gate::check_host(const Request& request) const {
+  const std::string host = host_of(request.header("host"));
+  if (host.empty() || is_loopback(host) || matches_any(options_.hosts, host)) return;
+  fail(Fault::kForbidden,
+       "this server has no tokens and doesn't answer as {}: use localhost, or serve with --allow-host", excerpt(host));
+}
+
+void Gate::check_site(const Request& request, TokenScope needed) const {
+  if (request.method == "GET" || request.method == "HEAD" || !is_cross_site(request)) return;
+  const bool ingests = needed == TokenScope::kIngest || request.method == "OPTIONS";
+  if (!ingests || !allows_origin(request.header("origin"))) refuse_origin(request);
+}
+
+bool Gate::allows_origin(std::string_view origin) const { return matches_any(options_.cors_origins, origin); }
+
+void Gate::share_with_origin(const Request& request, Reply& reply) const {
+  const std::string_view origin = request.header("origin");
+  if (!allows_origin(origin)) return;
+  reply.headers["Access-Control-Allow-Origin"] = origin;
+  // `sendBeacon` always asks with credentials. Spanfold reads no cookies, so this gives nothing away.
+  reply.headers["Access-Control-Allow-Credentials"] = "true";
+  reply.headers["Access-Control-Expose-Headers"] = "Retry-After, X-Sentry-Rate-Limits";
+}
+
+Reply Gate::preflight(const Request& request) const {
+  if (!allows_origin(request.header("origin"))) refuse_origin(request);
+  Reply reply{.status = 204};
+  reply.headers = {{"Access-Control-Allow-Methods", "POST"},
+                   {"Access-Control-Allow-Headers", std::string(request.header("access-control-request-headers"))},
+                   {"Access-Control-Max-Age", "7200"}};
+  share_with_origin(request, reply);
+  return reply;
+}
+
+}  // namespace spanfold::server

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "server/reply.h"
+#include "server/request.h"
+
+namespace spanfold::server {
+
+struct GateOptions {
+  // Pages that may send telemetry: `https://shop.example`, `https://*.shop.example` or `*`.
+  std::vector<std::string> cors_origins;
+  // Without tokens, the Host header must be one of these or a loopback name. `*` allows any.
+  std::vector<std::string> hosts;
+};
+
+// Decides who is calling, and whether they may. Thread-safe.
+class Gate {
+ public:
+  explicit Gate(GateOptions options);
+
+  // Sets the request's tenant, scope and viewer from its head, or throws.
+  void admit(Request& request, TokenScope needed) const;
+
+  // Lets a configured origin read the reply of an ingest route.
+  void share_with_origin(const Request& request, Reply& reply) const;
+  // The answer to a browser's CORS preflight for an ingest route.
+  Reply preflight(const Request& request) const;
+
+ private:
+  bool allows_origin(std::string_view origin) const;
+  void check_host(const Request& request) const;
+  void check_site(const Request& request, TokenScope needed) const;
+
+  GateOptions options_;
+};
+
+}  // namespace spanfold::server

@@ -1,0 +1,192 @@
+#include "server/http_session.h"
+
+#include <future>
+
+#include "base/text.h"
+#include "server/http_reply.h"
+
+namespace spanfold::server {
+namespace {
+
+// Longer than the idle time of common clients and proxies, so that they are the ones to close.
+constexpr Duration kIdleTime = std::chrono::minutes(2);
+// However steadily it trickles, a body must arrive within this many times the patience.
+constexpr int kPatiencesPerBody = 10;
+constexpr size_t kMostReadAhead = 64 * kKiB;
+
+}  // namespace
+
+HttpSession::HttpSession(std::unique_ptr<Link> link, Dispatcher& dispatcher, Duration patience)
+    : link_(std::move(link)), dispatcher_(dispatcher), patience_(patience) {}
+
+void HttpSession::await_request() {
+  link_->close_after(exchange_ && input_.empty() ? kIdleTime : patience_);
+  state_ = State::kReadingHead;
+  exchange_ = std::make_shared<Exchange>(dispatcher_.budget());
+  parser_.emplace(exchange_->request);
+  advance();
+}
+
+void HttpSession::wind_down() {
+  last_request_ = true;
+  if (state_ == State::kReadingHead || state_ == State::kClosing) link_->close();
+}
+
+void HttpSession::abandon() {
+  if (state_ == State::kAnswering && exchange_->route && exchange_->route->scope == TokenScope::kIngest) return;
+  exchange_->caller_left.request_stop();
+  link_->close();
+}
+
+void HttpSession::read_more() {
+  if (reading_ || input_ended_ || input_.size() > kMostReadAhead) return;
+  reading_ = true;
+  link_->read([self = shared_from_this()](std::string_view bytes) { self->on_input(bytes); });
+}
+
+void HttpSession::on_input(std::string_view bytes) {
+  reading_ = false;
+  if (bytes.empty()) {
+    input_ended_ = true;
+    exchange_->caller_left.request_stop();
+    return;
+  }
+  const bool begins_request = state_ == State::kReadingHead && input_.empty() && exchange_->request.method.empty();
+  if (begins_request) link_->close_after(patience_);
+  if (state_ != State::kClosing) input_.append(bytes);
+  advance();
+}
+
+void HttpSession::advance() {
+  try {
+    if (state_ == State::kReadingHead) {
+      parser_->consume(input_);
+      if (parser_->has_head()) admit();
+    }
+    if (state_ == State::kReadingBody) {
+      parser_->consume(input_);
+      Dispatcher::make_room(*exchange_, exchange_->request.body.size());
+      const Duration spent = std::chrono::steady_clock::now() - exchange_->request.received;
+      link_->close_after(std::min(patience_, kPatiencesPerBody * patience_ - spent));
+      if (parser_->is_done()) dispatch();
+    }
+  } catch (const std::exception&) {
+    state_ = State::kAnswering;
+    if (!parser_->is_done()) last_request_ = true;
+    std::string().swap(exchange_->request.body);
+    exchange_->share.release();
+    link_->close_after(std::nullopt);
+    send_reply(finish_for_http(std::unexpected(current_error(exchange_->request)), *exchange_, dispatcher_.gate()));
+  }
+  read_more();
+}
+
+void HttpSession::admit() {
+  if (!parser_->keep_alive() || !parser_->is_http_1_1()) last_request_ = true;
+  dispatcher_.admit(*exchange_);
+  // Refuses early what can't fit. Only the bytes that do arrive keep their room.
+  Dispatcher::make_room(*exchange_, parser_->content_length().value_or(0));
+  state_ = State::kReadingBody;
+  if (equals_any_case(exchange_->request.header("expect"), "100-continue")) send(http_status_line(100) + "\r\n");
+}
+
+void HttpSession::dispatch() {
+  state_ = State::kAnswering;
+  link_->close_after(std::nullopt);
+  self_ = shared_from_this();
+  dispatcher_.run(exchange_, [this](Outcome outcome) { answer(std::move(outcome)); });
+}
+
+void HttpSession::answer(Outcome outcome) {
+  Reply reply = finish_for_http(std::move(outcome), *exchange_, dispatcher_.gate());
+  if (reply.stream && exchange_->request.method != "HEAD") {
+    answer_in_pieces(reply);
+  } else {
+    link_->post([this, reply = std::move(reply)]() mutable { send_reply(std::move(reply)); });
+  }
+}
+
+void HttpSession::answer_in_pieces(const Reply& reply) {
+  const bool chunked = parser_->is_http_1_1();
+  std::string unsent_head = head_of(reply);
+  const auto send_piece = [&](std::string_view piece) {
+    const std::string head = std::exchange(unsent_head, {});
+    if (!send_and_wait(chunked ? fmt::format("{}{:x}\r\n{}\r\n", head, piece.size(), piece)
+                               : head + std::string(piece))) {
+      fail(Fault::kCancelled, "the caller left");
+    }
+  };
+  bool intact = true;
+  try {
+    reply.stream([&](std::string_view piece) {
+      if (!piece.empty()) send_piece(piece);
+    });
+    send_piece({});
+  } catch (const std::exception&) {
+    const Error error = current_error(exchange_->request);
+    if (!unsent_head.empty()) {
+      answer(std::unexpected(error));
+      return;
+    }
+    intact = false;
+  }
+  link_->post([this, intact] { conclude(intact); });
+}
+
+bool HttpSession::send_and_wait(std::string bytes) {
+  const auto sent = std::make_shared<std::promise<bool>>();
+  auto result = sent->get_future();
+  link_->post([this, &bytes, sent] { send(std::move(bytes), [sent](bool whole) { sent->set_value(whole); }); });
+  return result.get();
+}
+
+std::string HttpSession::head_of(const Reply& reply) {
+  std::string head = http_status_line(reply.status);
+  for (const auto& [name, value] : reply.headers) head += fmt::format("{}: {}\r\n", name, printable(value));
+  if (reply.stream) {
+    if (parser_->is_http_1_1()) head += "Transfer-Encoding: chunked\r\n";
+  } else if (reply.status != 204) {
+    head += fmt::format("Content-Length: {}\r\n", reply.body.size());
+  }
+  return head + (last_request_ ? "Connection: close\r\n\r\n" : "\r\n");
+}
+
+void HttpSession::send_reply(Reply reply) {
+  const std::string head = head_of(reply);
+  if (exchange_->request.method == "HEAD") reply.body.clear();
+  send(std::move(reply.body.insert(0, head)), [this](bool whole) { conclude(whole); });
+}
+
+void HttpSession::send(std::string bytes, std::function<void(bool)> done) {
+  output_.push_back({std::move(bytes), std::move(done)});
+  if (output_.size() == 1) write_next();
+}
+
+void HttpSession::write_next() {
+  link_->write(output_.front().bytes, patience_, [this, self = shared_from_this()](bool whole) {
+    const auto done = std::move(output_.front().done);
+    output_.pop_front();
+    if (!output_.empty()) write_next();
+    if (done) done(whole);
+  });
+}
+
+void HttpSession::conclude(bool intact) {
+  const auto self = std::move(self_);
+  if (intact && !last_request_) {
+    await_request();
+    return;
+  }
+  state_ = State::kClosing;
+  if (!intact || parser_->is_done()) {
+    link_->close();
+    return;
+  }
+  // Closing on a client that is still sending would reset the connection, and lose it the reply.
+  input_.clear();
+  link_->finish_writing();
+  link_->close_after(patience_);
+  read_more();
+}
+
+}  // namespace spanfold::server

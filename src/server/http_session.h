@@ -1,0 +1,69 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/dispatcher.h"
+#include "server/http_parser.h"
+#include "server/link.h"
+
+namespace spanfold::server {
+
+// One HTTP connection: it reads a request, has it handled, writes the reply, and starts over. It lives on the network
+// thread, held by the work that it has under way. A read is pending even during a query, to notice the caller leaving.
+class HttpSession : public std::enable_shared_from_this<HttpSession> {
+ public:
+  // A client may keep silent, or refuse to read, for `patience`.
+  HttpSession(std::unique_ptr<Link> link, Dispatcher& dispatcher, Duration patience);
+
+  void await_request();
+  // Closes once the current request, if any, is answered.
+  void wind_down();
+  // Gives up on the request, unless it is telemetry that is being stored.
+  void abandon();
+
+ private:
+  enum class State { kReadingHead, kReadingBody, kAnswering, kClosing };
+
+  void read_more();
+  void on_input(std::string_view bytes);
+  void advance();
+  void admit();
+  void dispatch();
+
+  // These run on the handler's thread.
+  void answer(Outcome outcome);
+  void answer_in_pieces(const Reply& reply);
+  bool send_and_wait(std::string bytes);
+
+  std::string head_of(const Reply& reply);
+  void send_reply(Reply reply);
+  void send(std::string bytes, std::function<void(bool)> done = {});
+  void write_next();
+  void conclude(bool intact);
+
+  struct Output {
+    std::string bytes;
+    std::function<void(bool)> done;
+  };
+
+  const std::unique_ptr<Link> link_;
+  Dispatcher& dispatcher_;
+  const Duration patience_;
+
+  State state_ = State::kReadingHead;
+  std::shared_ptr<Exchange> exchange_;
+  std::optional<HttpParser> parser_;
+  std::shared_ptr<HttpSession> self_;  // Held while a handler runs.
+
+  std::string input_;
+  bool reading_ = false;
+  bool input_ended_ = false;
+  std::deque<Output> output_;
+  std::atomic<bool> last_request_ = false;
+};
+
+}  // namespace spanfold::server

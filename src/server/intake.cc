@@ -1,0 +1,29 @@
+#include "server/intake.h"
+
+#include "traces/span_batch.h"
+
+namespace spanfold::server {
+
+template <typename Batch>
+Batch& Intake::add_batch(const Services& services, const Tenant& tenant) {
+  auto batch = std::make_unique<Batch>(tenant, services.store.options().retention, tally());
+  return static_cast<Batch&>(*delivery_.batches.emplace_back(std::move(batch)));
+}
+
+Intake::Intake(const Services& services, const Tenant& tenant)
+    : committer_(services.committer), spans_(add_batch<traces::SpanBatch>(services, tenant)) {}
+
+void Intake::set_origin(const Origin& origin) { spans_.set_origin(origin); }
+
+void Intake::add(const Span& span) { spans_.add(span); }
+
+void Intake::submit(Respond respond, std::function<Reply(const Tally&)> word) {
+  committer_.submit(std::move(delivery_),
+                    [respond = std::move(respond), word = std::move(word)](ingest::Outcome stored) {
+                      respond(stored ? Outcome(word(*stored)) : std::unexpected(stored.error()));
+                    });
+}
+
+Tally Intake::commit() { return committer_.commit(std::move(delivery_)); }
+
+}  // namespace spanfold::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+
+#include "base/counters.h"
+#include "ingest/committer.h"
+#include "model/span.h"
+#include "server/routes.h"
+
+namespace spanfold::traces {
+class SpanBatch;
+}
+
+namespace spanfold::server {
+
+// Where all telemetry enters, whatever its format: it turns what a decoder reads into one tenant's rows, and has them
+// stored. An intake is for one delivery, and ends with `submit` or `commit`.
+class Intake final : public SpanSink {
+ public:
+  Intake(const Services& services, const Tenant& tenant);
+  Intake(const Intake&) = delete;
+  Intake& operator=(const Intake&) = delete;
+
+  void set_origin(const Origin& origin) override;
+  void add(const Span& span) override;
+
+  // For the decoder's own counts.
+  Tally& tally() { return delivery_.tally; }
+
+  // Responds once the rows are on disk, with `word` of the final tally; or with the refusal.
+  void submit(Respond respond, std::function<Reply(const Tally&)> word);
+  // Waits for the same. Throws a refusal.
+  Tally commit();
+
+ private:
+  template <typename Batch>
+  Batch& add_batch(const Services& services, const Tenant& tenant);
+
+  ingest::Committer& committer_;
+  ingest::Delivery delivery_;
+  traces::SpanBatch& spans_;
+};
+
+}  // namespace spanfold::server

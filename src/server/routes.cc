@@ -1,0 +1,28 @@
+#include "server/routes.h"
+
+namespace spanfold::server {
+namespace {
+
+void add_route_list(Routes& routes) {
+  Route& self = routes.emplace_back(Route{"GET", "/api/v1/routes", TokenScope::kRead});
+  json::array list;
+  for (const Route& route : routes) {
+    list.push_back(json::object{{"method", route.method}, {"path", route.path}, {"scope", name_of(route.scope)}});
+  }
+  self.handler = [reply = json_reply(json::object{{"routes", list}})](Request& request) {
+    request.parameters.finish();
+    return reply;
+  };
+}
+
+}  // namespace
+
+Routes all_routes(const Services& services) {
+  Routes routes;
+  add_otlp_routes(routes, services);
+  add_status_routes(routes, services);
+  add_route_list(routes);
+  return routes;
+}
+
+}  // namespace spanfold::server

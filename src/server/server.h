@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/address.h"
+#include "server/gate.h"
+#include "server/routes.h"
+#include "store/store.h"
+
+namespace spanfold::server {
+
+struct Options {
+  store::Options store;
+  Address listen{"127.0.0.1", 4318};
+  std::optional<Address> grpc_listen;
+  std::optional<TlsIdentity> tls;
+  GateOptions gate;
+  // How long a client may stall in the middle of a request or a reply.
+  Duration patience = std::chrono::seconds(30);
+};
+
+// Spanfold as a whole: a store and its ports. Destruction finishes the requests that were accepted.
+class Server {
+ public:
+  // Opens the store and binds the HTTP port, or throws.
+  explicit Server(Options options);
+  ~Server();
+
+  // Begins to answer.
+  void start();
+
+  const Services& services() const;
+  // Where a browser on this machine finds the pages.
+  std::string url() const;
+  // Once started, with a `grpc_listen`.
+  const Address& grpc_address() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace spanfold::server
