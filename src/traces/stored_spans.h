@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/span.h"
+#include "store/reader.h"
+
+// Reads rows of the span table back into the model.
+namespace spanfold::traces {
+
+// A span as it was sent, with what was worked out at ingest.
+struct StoredSpan {
+  Span sent;
+  const Origin* origin = nullptr;  // The same object for spans with the same resource and scope.
+  std::string_view service;
+  std::string_view name;
+  bool error = false;
+};
+
+class SpanDecoder;
+
+// Spans in memory, with all that their views point to.
+class SpanSet {
+ public:
+  SpanSet();
+  ~SpanSet();
+  SpanSet(SpanSet&&) noexcept;
+
+  // Appends the rows that `clauses` select: a condition, and any ORDER BY and LIMIT.
+  void load(store::Reader& reader, std::string_view clauses, engine::Params params);
+
+  std::vector<StoredSpan>& spans() { return spans_; }
+  const std::vector<StoredSpan>& spans() const { return spans_; }
+
+ private:
+  std::unique_ptr<SpanDecoder> decoder_;
+  std::vector<StoredSpan> spans_;
+};
+
+// The same rows one at a time, however many there are. A span lasts for its call, and its origin for the scan.
+void scan_spans(store::Reader& reader, std::string_view clauses, engine::Params params,
+                const std::function<void(const StoredSpan&)>& visit);
+
+}  // namespace spanfold::traces

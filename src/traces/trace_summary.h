@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/time.h"
+#include "store/reader.h"
+
+namespace spanfold::traces {
+
+// When a trace ran, and where its spans are stored.
+struct Placement {
+  TraceId trace_id;
+  Timestamp start;
+  Duration duration{};
+  std::vector<uint32_t> minutes;
+};
+
+// Looks traces up in the summary. Unknown ones are left out; the order is arbitrary.
+std::vector<Placement> locate(store::Reader& reader, std::span<const TraceId> ids);
+
+// The condition for exactly the spans of these traces, which the primary key can follow.
+std::string spans_of(std::span<const Placement> traces, engine::Params& params);
+
+// A table of (tenant, trace_id, minute, first_start, last_end), with any number of rows for a trace: the rollup,
+// and raw rows as far as it is switched off or incomplete.
+std::string summary_table(store::Reader& reader, engine::Params& params);
+
+}  // namespace spanfold::traces
