@@ -137,9 +137,16 @@ export async function startServer({ args = [], data = scratchFolder(), token, ..
     assert.ok(!ended, `The server exited: ${output.stderr}`);
     return /^Open (\S+)$[^]*gRPC +(\S+)\n/m.exec(output.stdout);
   }, "the server to start");
+  // A server that nobody waits for must not keep a test file running, as after a failed assertion.
+  const handles = [child, child.stdout, child.stderr];
+  handles.forEach((handle) => handle.unref());
+  const awaitExit = () => {
+    if (!ended) handles.forEach((handle) => handle.ref());
+    return exited;
+  };
   const end = (signal) => {
     child.kill(signal);
-    return exited;
+    return awaitExit();
   };
 
   return {
@@ -149,7 +156,9 @@ export async function startServer({ args = [], data = scratchFolder(), token, ..
     data,
     pid: child.pid,
     output,
-    exited,
+    get exited() {
+      return awaitExit();
+    },
     api: new Api(url, { token }),
     /** Runs a command against this server. */
     cli: (words, { env, ...rest } = {}) =>
