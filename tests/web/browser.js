@@ -1,0 +1,109 @@
+// Real Chromium against a real server.
+
+import AxeBuilder from "@axe-core/playwright";
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before, it } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import { startServer } from "../support/server.js";
+
+/** Long enough for a busy machine. It bounds a failure, and measures nothing. */
+const PATIENCE_MS = 60_000;
+
+export const LAPTOP = { viewport: { width: 1366, height: 768 } };
+export const PHONE = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
+
+export function launchChromium() {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  assert.ok(executablePath, "Install Chromium, or set CHROMIUM to its path");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/**
+ * Gives the enclosing `describe` a browser and a server, which holds `spans` and whatever `prepare(server)` stores.
+ * Other options go to `startServer`. Returns an `it(name, body, contextOptions)` whose body gets a new page and the
+ * server. Each such test also fails on an uncaught exception, a breach of the security policy or a request to another
+ * host.
+ */
+export function usePages({ spans, prepare, ...serverOptions } = {}) {
+  let server, browser;
+  before(async () => {
+    server = await startServer(serverOptions);
+    browser = await launchChromium();
+    if (spans) await server.api.send(spans);
+    await prepare?.(server);
+  });
+  after(async () => {
+    await browser?.close();
+    await server?.stop();
+  });
+
+  return (name, body, options = {}) =>
+    it(name, async () => {
+      const context = await browser.newContext({ baseURL: server.url, timezoneId: "UTC", ...LAPTOP, ...options });
+      context.setDefaultTimeout(PATIENCE_MS);
+      try {
+        const page = await context.newPage();
+        const faults = watchForFaults(page, server.url);
+        await body(page, server);
+        assert.deepEqual(faults, []);
+      } finally {
+        await context.close();
+      }
+    });
+}
+
+function watchForFaults(page, origin) {
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(`${origin}/`) || faults.push(request.url()));
+  return faults;
+}
+
+/** Fails on whatever axe finds serious or critical in the page as it stands. */
+export async function assertAccessible(page, state = page.url()) {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const findings = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`));
+  assert.deepEqual({ [state]: findings }, { [state]: [] });
+}
+
+/** Waits for `read` to give a value equal to `expected`, or text that matches it. */
+export async function settles(read, expected) {
+  const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
+  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(50)) {
+    const actual = await read();
+    try {
+      return check(actual, expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** The text of each element that the locator finds, on one line. */
+export async function texts(locator) {
+  return (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+}
+
+export function button(scope, name) {
+  return scope.getByRole("button", { name, exact: true });
+}
+
+/** Between two fractions of an element's width. */
+export async function drag(locator, from, to) {
+  await locator.waitFor();
+  const { x, y, width, height } = await locator.boundingBox();
+  const { mouse } = locator.page();
+  await mouse.move(x + from * width, y + height / 2);
+  await mouse.down();
+  await mouse.move(x + to * width, y + height / 2, { steps: 3 });
+  await mouse.up();
+}
