@@ -6,5 +6,6 @@
 namespace spanfold::cli {
 
 void add_serve_command(Command& program);
+void add_trace_commands(Command& program);
 
 }  // namespace spanfold::cli

@@ -5,5 +5,6 @@ int main(int argc, char** argv) {
   Command program("Spanfold: explore traces, errors and engineering activity",
                   "spanfold serve --demo\nspanfold traces service=checkout error=true");
   add_serve_command(program);
+  add_trace_commands(program);
   return program.run(argc, argv);
 }

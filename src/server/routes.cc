@@ -20,6 +20,8 @@ void add_route_list(Routes& routes) {
 Routes all_routes(const Services& services) {
   Routes routes;
   add_otlp_routes(routes, services);
+  add_trace_routes(routes, services);
+  add_facet_routes(routes, services);
   add_status_routes(routes, services);
   add_route_list(routes);
   return routes;

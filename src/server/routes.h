@@ -25,6 +25,8 @@ struct Services {
 Routes all_routes(const Services& services);
 
 void add_otlp_routes(Routes& routes, const Services& services);
+void add_trace_routes(Routes& routes, const Services& services);
+void add_facet_routes(Routes& routes, const Services& services);
 void add_status_routes(Routes& routes, const Services& services);
 
 }  // namespace spanfold::server

@@ -43,7 +43,7 @@ ValueCounts suggest_keys(store::Reader& reader, Window window, std::string_view 
 
 ValueCounts suggest_values(store::Reader& reader, Window window, std::string_view key, std::string_view typed,
                            size_t limit) {
-  if (std::ranges::find(kColumnKeys, key) != kColumnKeys.end()) {
+  if (is_column_key(key)) {
     const SpanFilter filter(reader, {window, {{std::string(key), Term::Operator::kContains, std::string(typed)}}});
     return top_values(reader, window, filter, key, limit);
   }

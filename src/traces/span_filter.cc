@@ -57,7 +57,7 @@ class TermWriter {
     if (term.key == "min_duration" || term.key == "max_duration") return match_duration(term);
     if (term.key == "trace_id") return match_trace_id(term);
     if (const auto attribute = attribute_behind(term)) return match_attribute(term, *attribute);
-    if (is_among(term.key, kColumnKeys)) return match_column(term);
+    if (is_column_key(term.key)) return match_column(term);
     fail(Fault::kInvalid, "{} is no filter key: use {}", excerpt(term.key), fmt::join(kFilterKeys, ", "));
   }
 
@@ -125,6 +125,8 @@ class TermWriter {
 
 }  // namespace
 
+bool is_column_key(std::string_view key) { return is_among(key, kColumnKeys); }
+
 SpanFilter::SpanFilter(store::Reader& reader, const SpanQuery& query) {
   struct Alternatives {
     std::vector<std::string> any;
@@ -172,7 +174,7 @@ std::string SpanFilter::except(Keys keys) const {
 std::string text_expression(std::string_view key, engine::Params& params) {
   const Term term{.key = std::string(key)};
   if (const auto attribute = attribute_behind(term)) return attribute_text(params.bind("String", *attribute));
-  if (!is_among(key, kColumnKeys)) {
+  if (!is_column_key(key)) {
     fail(Fault::kInvalid, "{} has no values to list: use {}, pid, tid or attr.KEY", excerpt(key),
          fmt::join(kColumnKeys, ", "));
   }

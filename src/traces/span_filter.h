@@ -23,6 +23,8 @@ inline constexpr std::span<const std::string_view> kColumnKeys = std::span(kFilt
 // Those that the facets count.
 inline constexpr std::span<const std::string_view> kFacetKeys = std::span(kFilterKeys).first(9);
 
+bool is_column_key(std::string_view key);
+
 // The spans that a question is about.
 struct SpanQuery {
   Window window;

@@ -13,7 +13,7 @@ namespace spanfold::traces {
 struct SpanCursor {
   Rank rank;
   SpanId span_id;
-  uint64_t seen = 0;  // Different spans can share all of the above: how many of them were listed.
+  uint32_t seen = 0;  // Different spans can share all of the above: how many of them were listed.
 };
 
 struct SpanPage {
