@@ -1,0 +1,60 @@
+// Runs the benchmarks that it is given by name, and prints their figures as Markdown.
+//
+// A benchmark is a file NAME.bench.js that exports:
+//   about    one line for --help
+//   usual    true if it belongs to the run without names, which must take under 10 minutes
+//   run      async ({scale, report, serve, options}) => void
+// It multiplies its sizes by `scale`, starts servers with `serve`, and hands figures to `report` (support/report.js).
+
+import { readdirSync } from "node:fs";
+import { cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import { startServer } from "../tests/support/server.js";
+import { Report } from "./support/report.js";
+
+const USAGE = `usage: scripts/bench [NAME...] [OPTION...]
+
+  --large            also run those that take long
+  --scale F          multiply every size by F
+  --serve-flag=FLAG  pass a flag to \`spanfold serve\`; repeatable
+  --json FILE        write the figures there too
+  --peer-otlp URL    another server, with an empty store, for \`peer\`: its address before /v1/traces,
+  --peer-jaeger URL    its address before /api/traces,
+  --peer-pid PID       its process
+  --peer-data DIR      and its folder
+`;
+
+const { values: options, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: {
+    help: { type: "boolean" },
+    large: { type: "boolean" },
+    scale: { type: "string", default: "1" },
+    "serve-flag": { type: "string", multiple: true, default: [] },
+    ...Object.fromEntries(
+      ["json", "peer-otlp", "peer-jaeger", "peer-pid", "peer-data"].map((name) => [name, { type: "string" }]),
+    ),
+  },
+});
+
+const benchmarks = new Map();
+for (const file of readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".bench.js"))) {
+  benchmarks.set(file.split(".")[0], await import(`./${file}`));
+}
+
+if (options.help || !names.every((name) => benchmarks.has(name))) {
+  console.log(USAGE);
+  for (const [name, { about, usual }] of benchmarks)
+    console.log(`  ${name.padEnd(10)} ${about}${usual ? "" : " (large)"}`);
+  process.exit(options.help ? 0 : 2);
+}
+
+const serve = ({ args = [], ...rest } = {}) => startServer({ args: [...args, ...options["serve-flag"]], ...rest });
+const report = new Report(`${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);
+for (const [name, benchmark] of benchmarks) {
+  if (names.length ? !names.includes(name) : !benchmark.usual && !options.large) continue;
+  report.begin(name, benchmark.about);
+  await benchmark.run({ scale: Number(options.scale), report, serve, options });
+  if (options.json) report.save(options.json);
+}
+process.exit();

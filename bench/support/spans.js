@@ -1,0 +1,64 @@
+// Loads the shop's spans into a server, and measures what that costs it.
+
+import { cpuSeconds, percentile, runProgram, settle } from "./measure.js";
+
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const SPANS_A_TRACE = 8;
+
+/**
+ * Sends about `spans` spans, evenly spread over `window` (in milliseconds), oldest first. `rate` holds it to so many
+ * spans a second, and `seconds` cuts it short. Requests go to `tenants` in turn, and `spanNames` is demo::Shop's.
+ * Gives the first tenant's `traceIds`, one from each request.
+ */
+export async function sendSpans(url, { spans, window, spansPerRequest = 1000, rate = Infinity, ...rest }) {
+  const began = performance.now();
+  const requests = await runProgram("send_spans", {
+    url,
+    ...window,
+    requests: Math.ceil(spans / spansPerRequest),
+    tracesPerRequest: Math.round(spansPerRequest / SPANS_A_TRACE),
+    pauseMicros: Math.round((1e6 * spansPerRequest) / rate),
+    connections: 16,
+    tenants: 1,
+    spanNames: 0,
+    seconds: DAY / 1000,
+    ...rest,
+  });
+  const sum = (field) => requests.reduce((total, request) => total + request[field], 0);
+  const times = requests.map((request) => request.ms);
+  return {
+    spans: sum("spans"),
+    bytes: sum("bytes"),
+    seconds: (performance.now() - began) / 1000,
+    acknowledged: { cold: times[0], p50: percentile(times, 0.5), p95: percentile(times, 0.95) },
+    traceIds: requests.filter((request) => request.tenant === 0).map((request) => request.traceId),
+  };
+}
+
+/** The same, and then waits for the merges. Adds the `cpuSeconds` that the server took for all of it. */
+export async function loadSpans({ url, pid }, plan) {
+  const before = cpuSeconds(pid);
+  const sent = await sendSpans(url, plan);
+  await settle(pid);
+  return { ...sent, window: plan.window, cpuSeconds: cpuSeconds(pid) - before };
+}
+
+/** The stretch of `length` that ended at the last whole minute. */
+export function lastOf(length) {
+  const to = Date.now() - (Date.now() % MINUTE);
+  return { from: to - length, to };
+}
+
+/** The `i`th of many windows within `window`, nearly as long, with both edges off every bucket's. */
+export function ragged({ from, to }, i) {
+  const inset = (prime) => ((i + 1) * prime) % Math.min(HOUR, (to - from) / 20);
+  return { from: Math.round(from + inset(1_299_709)), to: Math.round(to - inset(1_046_527)) };
+}
+
+export const asQuery = ({ from, to }) => ({ from: new Date(from).toISOString(), to: new Date(to).toISOString() });
+
+/** The `i`th of many ids from all over a load. */
+export const pickTrace = ({ traceIds }, i) => traceIds[(i * 7919) % traceIds.length];
