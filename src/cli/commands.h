@@ -5,6 +5,9 @@
 // Each command, or family of them, has a file NAME_command.cc, a line here, and a line in main.cc.
 namespace spanfold::cli {
 
+void add_export_command(Command& program);
+void add_import_command(Command& program);
+void add_open_command(Command& program);
 void add_serve_command(Command& program);
 void add_trace_commands(Command& program);
 

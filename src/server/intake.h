@@ -26,6 +26,8 @@ class Intake final : public SpanSink {
 
   // For the decoder's own counts.
   Tally& tally() { return delivery_.tally; }
+  // The rows so far.
+  const ingest::Delivery& delivery() const { return delivery_; }
 
   // Responds once the rows are on disk, with `word` of the final tally; or with the refusal.
   void submit(Respond respond, std::function<Reply(const Tally&)> word);

@@ -19,6 +19,9 @@ void add_route_list(Routes& routes) {
 
 Routes all_routes(const Services& services) {
   Routes routes;
+  add_export_routes(routes, services);
+  add_import_routes(routes, services);
+  add_jaeger_routes(routes, services);
   add_otlp_routes(routes, services);
   add_trace_routes(routes, services);
   add_facet_routes(routes, services);

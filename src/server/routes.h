@@ -24,6 +24,9 @@ struct Services {
 //   }
 Routes all_routes(const Services& services);
 
+void add_export_routes(Routes& routes, const Services& services);
+void add_import_routes(Routes& routes, const Services& services);
+void add_jaeger_routes(Routes& routes, const Services& services);
 void add_otlp_routes(Routes& routes, const Services& services);
 void add_trace_routes(Routes& routes, const Services& services);
 void add_facet_routes(Routes& routes, const Services& services);

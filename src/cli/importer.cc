@@ -1,0 +1,123 @@
+#include "cli/importer.h"
+
+#include <cerrno>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "cli/table.h"
+#include "cli/uploader.h"
+#include "formats/file_cursor.h"
+#include "formats/trace_file.h"
+#include "traces/parquet_reader.h"
+
+namespace spanfold::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+class InputFile final : public formats::ByteStream {
+ public:
+  InputFile(const fs::path& path, std::function<void(uint64_t)> on_progress)
+      : file_(path, O_RDONLY), on_progress_(std::move(on_progress)) {}
+
+  std::string_view next() override {
+    const ssize_t length = TEMP_FAILURE_RETRY(read(file_.descriptor(), buffer_.data(), buffer_.size()));
+    file_.check(length >= 0, "read");
+    on_progress_(done_ += length);
+    return {buffer_.data(), static_cast<size_t>(length)};
+  }
+
+ private:
+  File file_;
+  std::function<void(uint64_t)> on_progress_;
+  uint64_t done_ = 0;
+  std::vector<char> buffer_ = std::vector<char>(256 * kKiB);
+};
+
+// Shows how many of a known number of spans have gone by.
+class MeteredSink final : public SpanSink {
+ public:
+  MeteredSink(SpanSink& sink, std::string_view label, uint64_t total) : sink_(sink), progress_(label, total) {}
+
+  void set_origin(const Origin& origin) override { sink_.set_origin(origin); }
+  void add(const Span& span) override {
+    sink_.add(span);
+    progress_.update(++done_);
+  }
+
+ private:
+  SpanSink& sink_;
+  Progress progress_;
+  uint64_t done_ = 0;
+};
+
+void read_parquet_file(const fs::path& path, engine::Engine& engine, Uploader& uploader, Tally& tally) {
+  const File file(path, O_RDONLY);
+  auto reader = traces::ParquetReader::of_file(engine, file);
+  MeteredSink sink(uploader, path.filename().native(), reader.rows());
+  reader.read(sink, tally);
+}
+
+void read_any_file(const fs::path& path, const ParquetEngine& engine, Uploader& uploader, Tally& tally) {
+  const bool is_regular = fs::is_regular_file(path);
+  Progress progress(path.filename().native(), is_regular ? fs::file_size(path) : 0);
+  InputFile file(path, [&](uint64_t done) { progress.update(done, counted(uploader.spans_read(), "span")); });
+  formats::FileCursor cursor(file);
+  if (is_regular && formats::is_parquet(cursor.peek(4))) return read_parquet_file(path, engine(), uploader, tally);
+  formats::RestOfFile content(cursor);
+  formats::read_trace_file(content, {uploader, std::bind_front(&Uploader::add_logs, &uploader)}, tally);
+}
+
+}  // namespace
+
+ImportOutcome import_files(const std::vector<std::string>& paths, client::Client& client, const ParquetEngine& engine) {
+  ImportOutcome outcome;
+  Uploader uploader(client);
+  const auto attempt = [&](const std::string& name, const std::function<void()>& work) {
+    const uint64_t before = uploader.spans_read();
+    try {
+      work();
+    } catch (const std::runtime_error& error) {
+      const uint64_t read = uploader.spans_read() - before;
+      const std::string kept =
+          read == 0 || uploader.refused() ? "" : fmt::format(" ({} read before it)", counted(read, "span"));
+      fmt::print(stderr, "spanfold: {}\n", outcome.failures.emplace_back(printable(name + error.what() + kept)));
+    }
+  };
+  for (const std::string& path : paths) {
+    if (uploader.refused()) break;
+    attempt(path + ": ",
+            [&] { read_any_file(path == "-" ? "/dev/stdin" : path, engine, uploader, outcome.summary.tally); });
+  }
+  if (!uploader.refused()) attempt("", [&] { uploader.flush(); });
+  outcome.summary += uploader.stored();
+  return outcome;
+}
+
+void print_summary(const formats::ImportSummary& summary) {
+  const Tally& tally = summary.tally;
+  fmt::print("{} imported, {} already stored, {} rejected\n", counted(tally[Counter::kSpanAccepted], "span"),
+             format_count(tally[Counter::kSpanRepeated]), format_count(tally.total("spans_rejected")));
+  if (const uint64_t errors = tally.total("errors_accepted"); errors > 0) {
+    fmt::print("{} imported\n", counted(errors, "error event"));
+  }
+  for (const std::string& problem : summary.problems()) fmt::print("  {}\n", problem);
+}
+
+std::string window_link(const client::Client& client, Window window) {
+  constexpr Duration kSecond = std::chrono::seconds(1);
+  const auto to_the_second = [&](Timestamp time) { return format_time(time).substr(0, 19) + "Z"; };
+  return client.link("/", {{"from", to_the_second(window.from)}, {"to", to_the_second(window.to + kSecond)}});
+}
+
+}  // namespace spanfold::cli

@@ -1,0 +1,24 @@
+#include "server/query.h"
+#include "traces/export.h"
+
+namespace spanfold::server {
+namespace {
+
+Reply export_window(const Services& services, Request& request) {
+  Parameters& parameters = request.parameters;
+  const auto format = static_cast<traces::ExportFormat>(parameters.choice("format", {"otlp-json", "rows"}));
+  const auto unit = static_cast<traces::ExportUnit>(parameters.choice("unit", {"spans", "traces"}));
+  const Duration default_length = parameters.peek("trace_id") ? kAllTime : std::chrono::hours(1);
+  const traces::SpanQuery query{parameters.window(default_length), parameters.terms(traces::kFilterKeys)};
+  store::Reader reader = begin_query(services, request, engine::Workload::kMaintenance);
+  return {.content_type = "application/x-ndjson",
+          .stream = [=](const Write& write) mutable { traces::export_spans(reader, query, unit, format, write); }};
+}
+
+}  // namespace
+
+void add_export_routes(Routes& routes, const Services& services) {
+  routes.push_back({"GET", "/api/v1/export", TokenScope::kRead, Handler(std::bind_front(export_window, services))});
+}
+
+}  // namespace spanfold::server

@@ -1,0 +1,79 @@
+#include "formats/import_summary.h"
+#include "formats/trace_file.h"
+#include "formats/zipkin.h"
+#include "server/intake.h"
+#include "server/routes.h"
+#include "traces/parquet_reader.h"
+
+namespace spanfold::server {
+namespace {
+
+void read_upload(const Services& services, const Request& request, Intake& intake) {
+  if (formats::is_parquet(request.body)) {
+    // Ingest tokens are public, and these bytes would go to the engine as they are.
+    if (request.scope < TokenScope::kAdmin) {
+      fail(Fault::kForbidden, "uploading Parquet needs an admin token: or load it with `spanfold import FILE`");
+    }
+    traces::ParquetReader::of_bytes(services.store.engine(), request.body).read(intake, intake.tally(), kLargestBody);
+    return;
+  }
+  const auto read_logs = [&](std::string_view, formats::Encoding) { intake.tally().add(Counter::kSkippedLog); };
+  formats::MemoryStream file(request.body);
+  formats::read_trace_file(file, {intake, read_logs}, intake.tally(), kLargestBody);
+}
+
+formats::ImportSummary extent_of(const ingest::Delivery& delivery) {
+  formats::ImportSummary summary;
+  for (const auto& batch : delivery.batches) {
+    const bool holds_spans = batch->table().accepted == Counter::kSpanAccepted;
+    for (const store::RowKey& key : batch->keys()) {
+      summary.include(Window{key.time, key.time + Duration(1)});
+      if (holds_spans) summary.include(TraceId{key.locator});
+    }
+  }
+  return summary;
+}
+
+// What precedes any damage is stored all the same, and the failure says how much that was.
+void import_file(const Services& services, Request& request, Respond respond) {
+  request.parameters.finish();
+  Intake intake(services, request.tenant);
+  std::optional<std::string> damage;
+  try {
+    read_upload(services, request, intake);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kTooLarge) {
+      fail(Fault::kTooLarge, "{}: load a file of over {} with `spanfold import FILE`", error.what(),
+           format_size(kLargestBody));
+    }
+    if (error.fault() != Fault::kInvalid) throw;
+    damage = error.what();
+  }
+  intake.submit(std::move(respond), [damage, extent = extent_of(intake.delivery())](const Tally& tally) {
+    formats::ImportSummary summary = extent;
+    summary.tally = tally;
+    if (!damage) return json_reply(summary.to_json());
+    const uint64_t loaded = tally[Counter::kSpanAccepted] + tally[Counter::kSpanRepeated];
+    return error_reply(Error(Fault::kInvalid, fmt::format("{} (spans loaded before it: {})", *damage, loaded)));
+  });
+}
+
+void take_zipkin_spans(const Services& services, Request& request, Respond respond) {
+  if (request.media_type().contains("protobuf") || request.media_type().contains("thrift")) {
+    fail(Fault::kUnsupported, "Zipkin spans are read as JSON only: set the reporter's encoding to JSON");
+  }
+  Intake intake(services, request.tenant);
+  formats::decode_zipkin(request.body, intake, intake.tally());
+  intake.submit(std::move(respond), [](const Tally&) { return Reply{.status = 202}; });
+}
+
+}  // namespace
+
+void add_import_routes(Routes& routes, const Services& services) {
+  routes.push_back(
+      {"POST", "/api/v1/import", TokenScope::kIngest, DeferredHandler(std::bind_front(import_file, services))});
+  routes.push_back(
+      {"POST", "/api/v2/spans", TokenScope::kIngest, DeferredHandler(std::bind_front(take_zipkin_spans, services))});
+}
+
+}  // namespace spanfold::server

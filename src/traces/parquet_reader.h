@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/counters.h"
+#include "base/file.h"
+#include "engine/engine.h"
+#include "model/span.h"
+
+namespace spanfold::traces {
+
+// Reads spans in the flat schema, from any writer, with the engine's own Parquet reader.
+// Every failure is a kInvalid that names the cause, such as a missing column.
+class ParquetReader {
+ public:
+  // The engine must be embedded, and the file stay open.
+  static ParquetReader of_file(engine::Engine& engine, const File& file);
+  static ParquetReader of_bytes(engine::Engine& engine, std::string_view bytes);
+
+  uint64_t rows() const { return rows_; }
+
+  // In bounded memory. Throws kTooLarge once the rows come to over `limit` bytes.
+  void read(SpanSink& sink, Tally& tally, uint64_t limit = UINT64_MAX);
+
+ private:
+  ParquetReader(engine::Engine& engine, std::string_view source, engine::Params params);
+
+  engine::Engine& engine_;
+  engine::Statement select_;
+  uint64_t rows_ = 0;
+};
+
+}  // namespace spanfold::traces
