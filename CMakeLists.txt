@@ -28,6 +28,8 @@ foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(packaging)
+
 enable_testing()
 add_subdirectory(tests)
 add_subdirectory(bench)

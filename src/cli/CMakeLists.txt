@@ -6,4 +6,3 @@ add_executable(spanfold ${sources})
 target_link_libraries(spanfold CLI11::CLI11 PkgConfig::yaml spanfold_client spanfold_demo spanfold_server)
 # Parsing a command line takes no time, and optimizing its library takes a minute.
 set_source_files_properties(command.cc PROPERTIES COMPILE_OPTIONS -O0)
-install(TARGETS spanfold)
