@@ -11,7 +11,7 @@ uint32_t read_flags(Element element, Decoding& decoding) {
 
 template <typename Enum>
 Enum read_enum(Element element, Decoding& decoding, Enum (*named)(std::string_view), Enum (*numbered)(int64_t)) {
-  if (element.is_int64()) return numbered(element.get_int64().value());
+  if (element.is_number()) return numbered(static_cast<int64_t>(read_unsigned(element, decoding)));
   const std::string_view text = read_text(element, decoding);
   const auto number = parse_number<int64_t>(text);
   return number ? numbered(*number) : named(text);

@@ -113,6 +113,12 @@ TEST_F(Otlp, TakesSnakeCaseEnumNamesAndOtherWrappers) {
   EXPECT_EQ(out.spans.size(), 2);
 }
 
+TEST_F(Otlp, TakesWholeNumbersWithAPoint) {
+  read_spans(R"({"kind":2.0,"status":{"code":2.0},"flags":1.0,"startTimeUnixNano":5e3})");
+  EXPECT_THAT((std::array{out.only("kind"), out.only("status"), out.only("flags"), out.only("start")}),
+              ElementsAre("server", "error", "1", "5000"));
+}
+
 TEST_F(Otlp, ABadSpanCostsOnlyItself) {
   read_spans(R"({"traceId":"not hex"},{"spanId":"112233445566778899"},{"name":7},3,{"attributes":{}},
                 {"name":"good","links":[{"traceId":"?"}]})");
