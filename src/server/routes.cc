@@ -25,6 +25,8 @@ Routes all_routes(const Services& services) {
   add_otlp_routes(routes, services);
   add_trace_routes(routes, services);
   add_facet_routes(routes, services);
+  add_activity_routes(routes, services);
+  add_activity_write_routes(routes, services);
   add_status_routes(routes, services);
   add_route_list(routes);
   return routes;

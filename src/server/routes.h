@@ -27,6 +27,8 @@ Routes all_routes(const Services& services);
 void add_export_routes(Routes& routes, const Services& services);
 void add_import_routes(Routes& routes, const Services& services);
 void add_jaeger_routes(Routes& routes, const Services& services);
+void add_activity_routes(Routes& routes, const Services& services);
+void add_activity_write_routes(Routes& routes, const Services& services);
 void add_otlp_routes(Routes& routes, const Services& services);
 void add_trace_routes(Routes& routes, const Services& services);
 void add_facet_routes(Routes& routes, const Services& services);

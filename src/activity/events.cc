@@ -1,0 +1,144 @@
+#include "activity/events.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include <date/tz.h>
+
+#include "activity/periods.h"
+#include "activity/tables.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace spanfold::activity {
+namespace {
+
+engine::Params window_params(Window window) {
+  return engine::Params()
+      .set("from", window.from)
+      .set("to", window.to)
+      .set("first_month", month_of(window.from))
+      .set("last_month", month_of(std::max(window.from, window.to - Duration(1))));
+}
+
+json::value id_or_null(int64_t id) { return id == 0 ? json::value() : json::value(id); }
+json::value text_or_null(std::string_view text) { return text.empty() ? json::value() : json::value(text); }
+
+// Months that lie wholly inside the window need no look at their times, which are the dearest column.
+constexpr std::string_view kContributions = R"(
+    WITH @event_in_scope AND @target_issue_is_visible AS wanted,
+         month BETWEEN {first_month:UInt16} AND {last_month:UInt16}
+             AND created_at >= {from:Int64} AND created_at < {to:Int64} AS in_window,
+         month > {first_month:UInt16} AND month < {last_month:UInt16} AS in_whole_month
+    SELECT author_id, [countIf(kind = 'push'), countIf(kind = 'issue_created'), countIf(kind = 'issue_closed'),
+                       countIf(kind = 'merge_request_created'), countIf(kind = 'merge_request_merged'),
+                       countIf(kind = 'merge_request_closed'), countIf(kind = 'merge_request_approved')] AS counts
+    FROM (
+        SELECT author_id, kind FROM activity_events FINAL WHERE wanted AND NOT fingerprinted AND in_whole_month
+        UNION ALL
+        SELECT author_id, kind FROM activity_events FINAL
+        WHERE wanted AND NOT fingerprinted AND in_window AND NOT in_whole_month
+        UNION ALL
+        SELECT author_id, kind FROM activity_events FINAL WHERE wanted AND fingerprinted AND in_window
+        ORDER BY created_at, id LIMIT 1 BY replaceOne(target_type, 'WorkItem', 'Issue'), target_id, action, fingerprint)
+    GROUP BY author_id HAVING arraySum(counts) > 0
+    ORDER BY arraySum(counts) DESC, author_id)";
+
+constexpr std::array<std::string_view, 7> kContributionNames{"pushes",
+                                                             "issues_created",
+                                                             "issues_closed",
+                                                             "merge_requests_created",
+                                                             "merge_requests_merged",
+                                                             "merge_requests_closed",
+                                                             "merge_requests_approved"};
+
+// Begins a query over some users' events, which are then those for which `shown` holds.
+constexpr std::string_view kUsersEvents = R"(
+    WITH @event_in_scope AND author_id IN {users:Array(Int64)}
+             AND month BETWEEN {first_month:UInt16} AND {last_month:UInt16}
+             AND created_at >= {from:Int64} AND created_at < {to:Int64} AS wanted,
+         wanted_notes AS (SELECT target_id FROM activity_events WHERE wanted AND endsWith(target_type, 'Note')),
+         wanted AND @target_issue_is_visible AND @target_note_is_visible AS visible,
+         visible AND (NOT fingerprinted OR id IN (
+             SELECT argMin(id, (created_at, id)) FROM activity_events FINAL WHERE visible AND fingerprinted
+             GROUP BY replaceOne(target_type, 'WorkItem', 'Issue'), target_id, action, fingerprint)) AS shown
+)";
+
+const date::time_zone& find_zone(const std::string& name) {
+  try {
+    return *date::locate_zone(name);
+  } catch (const std::runtime_error&) {
+    fail(Fault::kInvalid, "`tz` is {}, which is no time zone: give a name such as Europe/Berlin", excerpt(name));
+  }
+}
+
+}  // namespace
+
+json::array contributions(View& view, const Subject& subject, Window window) {
+  std::vector<int64_t> users;
+  std::vector<std::vector<uint64_t>> counts;
+  view.select(view.resolve(subject), kContributions, window_params(window),
+              [&](int64_t user, std::vector<uint64_t> users_counts) {
+                users.push_back(user);
+                counts.push_back(std::move(users_counts));
+              });
+
+  auto usernames = view.usernames(users);
+  json::array items;
+  for (size_t i = 0; i < users.size(); ++i) {
+    json::object item{{"user_id", users[i]}, {"username", text_or_null(usernames[users[i]])}};
+    for (size_t kind = 0; kind < kContributionNames.size(); ++kind) item[kContributionNames[kind]] = counts[i][kind];
+    item["total"] = std::reduce(counts[i].begin(), counts[i].end());
+    items.push_back(std::move(item));
+  }
+  return items;
+}
+
+json::array calendar(View& view, int64_t user, const std::string& zone, Timestamp to) {
+  constexpr int kDays = 365;
+  const date::time_zone& local = find_zone(zone);
+  const auto day_of = [&](Timestamp time) { return date::floor<date::days>(local.to_local(time)); };
+  const date::local_days first_day = day_of(to - Duration(1)) - date::days(kDays - 1);
+  const Window window{std::max<Timestamp>(local.to_sys(first_day, date::choose::earliest), kEarliest), to};
+
+  std::array<uint64_t, kDays> counts{};
+  view.select(
+      view.resolve({}),
+      std::string(kUsersEvents) + "SELECT created_at FROM activity_events FINAL WHERE shown AND kind != 'other'",
+      window_params(window).set("users", std::array{user}),
+      [&](Timestamp time) { ++counts[std::clamp<int>((day_of(time) - first_day).count(), 0, kDays - 1)]; });
+
+  json::array days;
+  for (int i = 0; i < kDays; ++i) {
+    const std::chrono::sys_days day((first_day + date::days(i)).time_since_epoch());
+    days.push_back(json::object{{"date", format_date(day)}, {"count", counts[i]}});
+  }
+  return days;
+}
+
+void feed(View& view, const std::vector<int64_t>& users, Page& page) {
+  auto usernames = view.usernames(users);
+  const Directory& directory = view.directory();
+  view.select(view.resolve({}), std::string(kUsersEvents) + R"(
+      SELECT id, created_at, author_id, project_id, group_id, action, target_type, target_id FROM activity_events FINAL
+      WHERE shown AND (created_at, id) < ({last_time:Int64}, {last_id:Int64})
+      ORDER BY created_at DESC, id DESC LIMIT {limit:UInt64})",
+              page.bind(window_params(page.window()).set("users", users)),
+              [&](int64_t id, Timestamp time, int64_t author, int64_t project, int64_t group, int16_t action,
+                  std::string_view target_type, int64_t target) {
+                page.add({time, id}, {{"id", id},
+                                      {"time", format_time(time)},
+                                      {"author_id", author},
+                                      {"username", text_or_null(usernames[author])},
+                                      {"project_id", id_or_null(project)},
+                                      {"project", text_or_null(directory.project_path(project))},
+                                      {"group_id", id_or_null(group)},
+                                      {"action", action},
+                                      {"action_name", text_or_null(name_of(actions(), action))},
+                                      {"target_type", text_or_null(target_type)},
+                                      {"target_id", id_or_null(target)}});
+              });
+}
+
+}  // namespace spanfold::activity

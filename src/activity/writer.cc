@@ -1,0 +1,90 @@
+#include "activity/writer.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "activity/cells.h"
+#include "activity/event_block.h"
+#include "activity/removal.h"
+#include "activity/row_block.h"
+
+namespace spanfold::activity {
+namespace {
+
+std::vector<uint32_t> last_row_of_each_key(const Rows& rows) {
+  std::vector<uint32_t> order(rows.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  const auto key = [&](uint32_t row) { return rows.key(row); };
+  std::ranges::stable_sort(order, {}, key);
+  order.erase(std::ranges::unique(order, {}, key).begin(), order.end());
+  return order;
+}
+
+void store_rows(WriteAccess& access, Rows& rows, Timestamp version, Timestamp keep_before = kEarliest) {
+  if (rows.size() == 0) return;
+  const Table& table = rows.table();
+  const std::vector<uint32_t> chosen = last_row_of_each_key(rows);
+  suppress_removed_users(access.reader(), rows);
+
+  // The mark comes first, so that no crash leaves a deleted user's events counted.
+  if (table.name == "users" && std::ranges::any_of(chosen, [&](uint32_t row) { return rows.deleted(row); })) {
+    access.state().purge_due = true;
+    access.save_state();
+  }
+  if (table.is_events()) {
+    std::string block = encode_events(access.reader(), rows, chosen, version, keep_before);
+    if (!block.empty()) access.insert(table.stored_name(), std::move(block));
+  } else {
+    RowBlock block(rows, access.tenant(), version);
+    for (const uint32_t row : chosen) block.add(rows[row], rows.deleted(row));
+    access.insert(table.stored_name(), block.encode());
+  }
+}
+
+// The deletions of some of the rows that are older than `version`.
+Rows find_outdated(store::Reader& reader, const Table& table, Timestamp version, Timestamp keep_before) {
+  Rows deletions(table);
+  std::vector<Cell> cells;
+  for (const Column& column : table.columns) cells.push_back(null_cell(column));
+  reader.select(fmt::format(R"(SELECT {} AS first_key, {} AS last_key FROM {} FINAL
+                               WHERE tenant = {{tenant:String}} AND NOT deleted AND version < {{version:Int64}} {}
+                               LIMIT 200000)",
+                            table.key().front().name, table.key().back().name, table.stored_name(),
+                            table.is_events() ? "AND created_at >= {keep_before:Int64}" : ""),
+                engine::Params().set("version", version).set("keep_before", keep_before),
+                [&](int64_t first, int64_t last) {
+                  cells.front() = first;
+                  cells[table.key().size() - 1] = last;
+                  deletions.add(cells, /*deleted=*/true);
+                });
+  return deletions;
+}
+
+}  // namespace
+
+void upload_rows(WriteAccess& access, Rows rows) {
+  const Timestamp version = access.next_version();
+  store_rows(access, rows, version);
+  // Under a sync, only the worker knows how fresh a table is.
+  if (access.state().checkpoint.is_null()) access.state().tables[std::string(rows.table().name)].synced_at = version;
+  access.save_state();
+}
+
+void sync_rows(WriteAccess& access, Rows rows, Timestamp version, Timestamp keep_before) {
+  if (version < access.state().tables[std::string(rows.table().name)].swept_before) return;
+  store_rows(access, rows, version, keep_before);
+}
+
+size_t sweep(WriteAccess& access, const Table& table, Timestamp version, Timestamp keep_before) {
+  Timestamp& swept_before = access.state().tables[std::string(table.name)].swept_before;
+  swept_before = std::max(swept_before, version);
+  access.save_state();
+  for (size_t count = 0;;) {
+    Rows deletions = find_outdated(access.reader(), table, version, keep_before);
+    if (deletions.size() == 0) return count;
+    count += deletions.size();
+    store_rows(access, deletions, version);
+  }
+}
+
+}  // namespace spanfold::activity
