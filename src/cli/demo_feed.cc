@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "activity/writer.h"
+#include "demo/engineering.h"
 #include "demo/shop.h"
 #include "server/intake.h"
 
@@ -21,9 +23,15 @@ void generate_demo_traffic(Window window, server::Intake& intake) {
   }
 }
 
+void store_demo_activity(store::Store& store) {
+  activity::WriteAccess access(store, Tenant());
+  for (activity::Rows& rows : demo::engineering_activity(now())) activity::upload_rows(access, std::move(rows));
+}
+
 }  // namespace
 
 DemoFeed::DemoFeed(const server::Services& services) : services_(services), fed_until_(align_down(now(), 1s) - 24h) {
+  store_demo_activity(services.store);
   catch_up();
   live_.emplace("demo", 2s, [this](const std::stop_token&) { catch_up(); });
 }

@@ -8,6 +8,7 @@
 namespace spanfold::cli {
 
 // Feeds the default tenant with the demo shop's traffic: the last day at once, and from then on live.
+// It also stores a year of the shop's engineering activity.
 class DemoFeed {
  public:
   explicit DemoFeed(const server::Services& services);

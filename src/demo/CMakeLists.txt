@@ -1,1 +1,1 @@
-spanfold_library(demo PUBLIC spanfold_model)
+spanfold_library(demo PUBLIC spanfold_activity spanfold_model)
