@@ -22,6 +22,11 @@ ApiOptions& ApiOptions::parameter(const std::string& usage, const std::string& h
   return *this;
 }
 
+ApiOptions& ApiOptions::parameters(const std::string& usage, const std::string& help) {
+  repeatables_.emplace_back(usage.substr(2, usage.find(' ') - 2), &command_->texts(usage, help));
+  return *this;
+}
+
 ApiOptions& ApiOptions::window(const std::string& default_from) {
   parameter("--from TIME", fmt::format("RFC 3339, a date, Unix seconds or now-24h [default: {}]", default_from));
   parameter("--to TIME", "The end of the window, which is left out [default: now]");
@@ -50,6 +55,9 @@ client::Query ApiOptions::query() const {
   client::Query query;
   for (const auto& [name, value] : parameters_) {
     if (!value->empty()) query.emplace_back(name, *value);
+  }
+  for (const auto& [name, values] : repeatables_) {
+    for (const std::string& value : *values) query.emplace_back(name, value);
   }
   if (!filters_) return query;
   for (const std::string& filter : *filters_) {

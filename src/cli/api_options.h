@@ -21,6 +21,8 @@ class ApiOptions {
 
   // `--facet-limit N` becomes `facet_limit=N`, when it is given.
   ApiOptions& parameter(const std::string& usage, const std::string& help);
+  // The same for one that is repeatable.
+  ApiOptions& parameters(const std::string& usage, const std::string& help);
   // --from, --to and --rollups.
   ApiOptions& window(const std::string& default_from = "now-1h");
   // --limit and --cursor.
@@ -48,6 +50,7 @@ class ApiOptions {
   const std::string* tenant_;
   const std::string* ca_file_;
   std::vector<std::pair<std::string, const std::string*>> parameters_;
+  std::vector<std::pair<std::string, const std::vector<std::string>*>> repeatables_;
   const std::vector<std::string>* filters_ = nullptr;
   const bool* json_ = nullptr;
 };

@@ -8,7 +8,9 @@ namespace spanfold::cli {
 void add_export_command(Command& program);
 void add_import_command(Command& program);
 void add_open_command(Command& program);
+void add_activity_commands(Command& program);
 void add_serve_command(Command& program);
+void add_sync_command(Command& program);
 void add_trace_commands(Command& program);
 
 }  // namespace spanfold::cli

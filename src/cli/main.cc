@@ -9,5 +9,7 @@ int main(int argc, char** argv) {
   add_open_command(program);
   add_import_command(program);
   add_export_command(program);
+  add_activity_commands(program);
+  add_sync_command(program);
   return program.run(argc, argv);
 }
