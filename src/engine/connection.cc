@@ -3,6 +3,8 @@
 #include <atomic>
 #include <memory>
 
+#include <protozero/varint.hpp>
+
 #include "engine/settings.h"
 
 namespace spanfold::engine {
@@ -21,6 +23,16 @@ Result checked(Chdb::Result* returned, Workload workload) {
 
 std::string_view bytes_of(const Result& result) {
   return {chdb().result_buffer(result.get()), chdb().result_length(result.get())};
+}
+
+std::string_view without_header(std::string_view rows) {
+  const char* next = rows.data();
+  const char* const end = next + rows.size();
+  for (uint64_t texts = 2 * protozero::decode_varint(&next, end); texts > 0; --texts) {
+    const uint64_t length = protozero::decode_varint(&next, end);
+    next += length;
+  }
+  return {next, end};
 }
 
 Result send(Chdb::Query* query, Chdb::Connection* connection, const Statement& statement) {
@@ -64,10 +76,12 @@ Output Connection::run(const Statement& statement) {
 void Connection::stream(const Statement& statement, const std::function<void(std::string_view)>& consume) {
   const Result stream = send(chdb().stream_query_with_params_n, *handle_, statement);
   try {
-    while (true) {
+    // The library writes each piece as an output of its own, with the names and types in front.
+    const bool has_header = statement.format == "RowBinaryWithNamesAndTypes";
+    for (bool is_first = true;; is_first = false) {
       const Result piece = checked(chdb().stream_fetch_result(*handle_, stream.get()), statement.workload);
       if (bytes_of(piece).empty()) return;
-      consume(bytes_of(piece));
+      consume(has_header && !is_first ? without_header(bytes_of(piece)) : bytes_of(piece));
     }
   } catch (...) {
     chdb().stream_cancel_query(*handle_, stream.get());

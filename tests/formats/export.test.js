@@ -142,6 +142,7 @@ describe("spanfold export", () => {
       await column(`SELECT bloom_filter_offset > 0 FROM parquet_metadata('${path}') WHERE path_in_schema = 'trace_id'`),
       ["true", "true"],
     );
+    assert.match(await succeed(["import", "--tenant", "many", path]), /^0 spans imported, 40,000 already stored/);
   });
 
   it("leaves nothing behind when it fails", async () => {
