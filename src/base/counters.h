@@ -17,11 +17,18 @@ namespace spanfold {
   X(kSpanNoStart, "spans_rejected", "no_start", "the start time is 0 or missing")                    \
   X(kSpanInFuture, "spans_rejected", "future_start", "the start time is more than a day ahead")      \
   X(kSpanMalformed, "spans_rejected", "malformed", "a field has the wrong type")                     \
+  X(kErrorAccepted, "errors_accepted", "", "stored")                                                 \
+  X(kErrorRepeated, "errors_repeated", "", "already stored")                                         \
+  X(kLogInFuture, "logs_rejected", "future_time", "the time is more than a day ahead")               \
+  X(kLogMalformed, "logs_rejected", "malformed", "a field has the wrong type")                       \
   X(kRepairedEnd, "repairs", "end_time", "no end, or an end before the start: the duration is 0")    \
   X(kRepairedText, "repairs", "invalid_text", "invalid Unicode was replaced with U+FFFD")            \
   X(kRepairedKey, "repairs", "repeated_key", "an attribute was given twice: the last value is kept") \
   X(kRepairedParent, "repairs", "parent_id", "a malformed parent id was dropped")                    \
   X(kRepairedLink, "repairs", "link_id", "a link with a malformed id was dropped")                   \
+  X(kRepairedErrorId, "repairs", "log_id", "a log's malformed trace or span id was dropped")         \
+  X(kRepairedErrorTime, "repairs", "error_time", "an error's missing or future time was replaced")   \
+  X(kSkippedSentryItem, "records_skipped", "sentry_item", "Sentry items are stored only if events")  \
   X(kSkippedLog, "records_skipped", "log", "log records that are not errors are not stored")         \
   X(kSkippedMetric, "records_skipped", "metric", "metrics are not stored")                           \
   X(kRefusedBusy, "requests_refused", "queue_full", "the ingest queue was full")                     \

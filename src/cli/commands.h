@@ -5,6 +5,7 @@
 // Each command, or family of them, has a file NAME_command.cc, a line here, and a line in main.cc.
 namespace spanfold::cli {
 
+void add_errors_commands(Command& program);
 void add_export_command(Command& program);
 void add_import_command(Command& program);
 void add_open_command(Command& program);

@@ -5,6 +5,7 @@
 #include "activity/writer.h"
 #include "demo/engineering.h"
 #include "demo/shop.h"
+#include "demo/storefront.h"
 #include "server/intake.h"
 
 namespace spanfold::cli {
@@ -13,6 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kDemoTracesPerDay = 40'000;
+constexpr size_t kDemoBrowserErrorsPerDay = 1'500;
 
 // Each second's traffic follows from its time alone, so a restart only repeats what is stored.
 void generate_demo_traffic(Window window, server::Intake& intake) {
@@ -20,6 +22,7 @@ void generate_demo_traffic(Window window, server::Intake& intake) {
     demo::Shop shop(static_cast<uint64_t>(unix_nanos(second)));
     const Window slice{second, second + 1s};
     shop.generate(slice, shop.traces_in(slice, kDemoTracesPerDay), intake);
+    demo::generate_browser_errors(slice, shop.traces_in(slice, kDemoBrowserErrorsPerDay), intake);
   }
 }
 

@@ -1,16 +1,15 @@
 #include "errors/fingerprint.h"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include <fmt/format.h>
-#include <murmurhash.h>
 #include <re2/re2.h>
 
 #include "base/text.h"
 #include "errors/mask.h"
 #include "errors/stack.h"
+#include "errors/stored_hash.h"
 
 namespace spanfold::errors {
 namespace {
@@ -122,11 +121,7 @@ std::string message_key(const ErrorEvent& event) {
   return mask(message);
 }
 
-Fingerprint hash_key(std::string_view key) {
-  std::array<uint64_t, 2> halves{};
-  lmmh_x64_128(key.data(), static_cast<unsigned>(key.size()), kGroupingVersion, halves.data());
-  return {std::max<uint64_t>(halves[0], 1)};
-}
+Fingerprint hash_key(std::string_view key) { return {stored_hash(key, kGroupingVersion)}; }
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "formats/json_reading.h"
+#include "model/error_event.h"
 
 // OTLP's JSON encoding, and the spellings of it that other programs write.
 namespace spanfold::formats::otlp_json {
@@ -47,5 +48,6 @@ void for_each_record(Element request, const Signal& signal, Tally& tally,
                      const std::function<void(Element, Decoding&)>& on_record);
 
 void read_traces(Element request, SpanSink& sink, Tally& tally);
+void read_logs(Element request, ErrorSink& sink, Tally& tally);
 
 }  // namespace spanfold::formats::otlp_json

@@ -133,7 +133,8 @@ void Committer::write_table(const store::Table& table, std::vector<Waiter>& grou
 
   std::unique_ptr<Repeats>& repeats = repeats_[&table];
   if (!repeats) repeats = std::make_unique<Repeats>(store_, table, options_.remembered_rows);
-  const std::vector<std::vector<uint32_t>> new_rows = repeats->select_new(batches);
+  std::vector<std::vector<uint32_t>> new_rows = repeats->select_new(batches);
+  if (table.drop_echoes != nullptr) table.drop_echoes(store_, batches, new_rows);
 
   std::vector<std::string> blocks;
   for (size_t i = 0; i < batches.size(); ++i) {

@@ -5,6 +5,7 @@ pkg_check_modules(grpc REQUIRED IMPORTED_TARGET GLOBAL grpc++)
 spanfold_library(server
   PUBLIC
     spanfold_activity
+    spanfold_errors
     spanfold_formats
     spanfold_ingest
     spanfold_traces

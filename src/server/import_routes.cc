@@ -1,4 +1,5 @@
 #include "formats/import_summary.h"
+#include "formats/otlp_logs.h"
 #include "formats/trace_file.h"
 #include "formats/zipkin.h"
 #include "server/intake.h"
@@ -17,7 +18,9 @@ void read_upload(const Services& services, const Request& request, Intake& intak
     traces::ParquetReader::of_bytes(services.store.engine(), request.body).read(intake, intake.tally(), kLargestBody);
     return;
   }
-  const auto read_logs = [&](std::string_view, formats::Encoding) { intake.tally().add(Counter::kSkippedLog); };
+  const auto read_logs = [&](std::string_view logs, formats::Encoding encoding) {
+    formats::decode_otlp_logs(logs, encoding, intake, intake.tally());
+  };
   formats::MemoryStream file(request.body);
   formats::read_trace_file(file, {intake, read_logs}, intake.tally(), kLargestBody);
 }

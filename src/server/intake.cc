@@ -1,5 +1,6 @@
 #include "server/intake.h"
 
+#include "errors/error_batch.h"
 #include "traces/span_batch.h"
 
 namespace spanfold::server {
@@ -11,11 +12,20 @@ Batch& Intake::add_batch(const Services& services, const Tenant& tenant) {
 }
 
 Intake::Intake(const Services& services, const Tenant& tenant)
-    : committer_(services.committer), spans_(add_batch<traces::SpanBatch>(services, tenant)) {}
+    : committer_(services.committer),
+      spans_(add_batch<traces::SpanBatch>(services, tenant)),
+      errors_(add_batch<errors::ErrorBatch>(services, tenant)) {}
 
-void Intake::set_origin(const Origin& origin) { spans_.set_origin(origin); }
+void Intake::set_origin(const Origin& origin) {
+  origin_ = origin;
+  spans_.set_origin(origin);
+}
 
-void Intake::add(const Span& span) { spans_.add(span); }
+void Intake::add(const Span& span) {
+  if (spans_.try_add(span)) errors_.add_errors_of(span, origin_);
+}
+
+void Intake::add(const ErrorEvent& event, const Origin& origin) { errors_.add(event, origin); }
 
 void Intake::submit(Respond respond, std::function<Reply(const Tally&)> word) {
   committer_.submit(std::move(delivery_),

@@ -4,9 +4,13 @@
 
 #include "base/counters.h"
 #include "ingest/committer.h"
+#include "model/error_event.h"
 #include "model/span.h"
 #include "server/routes.h"
 
+namespace spanfold::errors {
+class ErrorBatch;
+}
 namespace spanfold::traces {
 class SpanBatch;
 }
@@ -15,7 +19,7 @@ namespace spanfold::server {
 
 // Where all telemetry enters, whatever its format: it turns what a decoder reads into one tenant's rows, and has them
 // stored. An intake is for one delivery, and ends with `submit` or `commit`.
-class Intake final : public SpanSink {
+class Intake final : public SpanSink, public ErrorSink {
  public:
   Intake(const Services& services, const Tenant& tenant);
   Intake(const Intake&) = delete;
@@ -23,6 +27,7 @@ class Intake final : public SpanSink {
 
   void set_origin(const Origin& origin) override;
   void add(const Span& span) override;
+  void add(const ErrorEvent& event, const Origin& origin) override;
 
   // For the decoder's own counts.
   Tally& tally() { return delivery_.tally; }
@@ -41,6 +46,8 @@ class Intake final : public SpanSink {
   ingest::Committer& committer_;
   ingest::Delivery delivery_;
   traces::SpanBatch& spans_;
+  errors::ErrorBatch& errors_;
+  Origin origin_;
 };
 
 }  // namespace spanfold::server

@@ -1,6 +1,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "formats/otlp.h"
+#include "formats/otlp_logs.h"
 #include "server/intake.h"
 #include "server/routes.h"
 
@@ -29,12 +30,24 @@ void export_traces(const Services& services, Request& request, Respond respond) 
   });
 }
 
+void export_logs(const Services& services, Request& request, Respond respond) {
+  const Encoding encoding = formats::otlp_encoding_of(request.header("content-type"));
+  Intake intake(services, request.tenant);
+  formats::decode_otlp_logs(request.body, encoding, intake, intake.tally());
+  intake.submit(std::move(respond), [encoding](const Tally& tally) {
+    return otlp_reply(formats::otlp_logs_reply(tally, encoding), encoding);
+  });
+}
+
 }  // namespace
 
 void add_otlp_routes(Routes& routes, const Services& services) {
   const DeferredHandler traces = std::bind_front(export_traces, services);
   routes.push_back({"POST", "/v1/traces", TokenScope::kIngest, traces, otlp_failure});
   routes.push_back({kGrpc, "/opentelemetry.proto.collector.trace.v1.TraceService/Export", TokenScope::kIngest, traces});
+  const DeferredHandler logs = std::bind_front(export_logs, services);
+  routes.push_back({"POST", "/v1/logs", TokenScope::kIngest, logs, otlp_failure});
+  routes.push_back({kGrpc, "/opentelemetry.proto.collector.logs.v1.LogsService/Export", TokenScope::kIngest, logs});
 }
 
 }  // namespace spanfold::server

@@ -27,6 +27,7 @@ Routes all_routes(const Services& services) {
   add_facet_routes(routes, services);
   add_activity_routes(routes, services);
   add_activity_write_routes(routes, services);
+  add_error_routes(routes, services);
   add_status_routes(routes, services);
   add_route_list(routes);
   return routes;

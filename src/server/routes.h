@@ -24,6 +24,7 @@ struct Services {
 //   }
 Routes all_routes(const Services& services);
 
+void add_error_routes(Routes& routes, const Services& services);
 void add_export_routes(Routes& routes, const Services& services);
 void add_import_routes(Routes& routes, const Services& services);
 void add_jaeger_routes(Routes& routes, const Services& services);

@@ -16,6 +16,8 @@
 
 namespace spanfold::store {
 
+class Batch;
+
 // What tells a row from its repeats.
 struct RowKey {
   Uint128 identity;  // A hash of every field that a repeat shares, the tenant and the time among them.
@@ -33,6 +35,9 @@ struct Table {
   void (*find_newest)(Reader& reader, std::span<const uint32_t> minutes, const std::function<void(Timestamp)>& found);
   // Reports the identity of every stored row that one of `keys` repeats. It may report others too.
   void (*find_stored)(Reader& reader, std::span<const RowKey> keys, const std::function<void(Uint128)>& found);
+  // Optional, for rows that can also repeat a row of another time: takes those out of each batch's `new_rows`.
+  void (*drop_echoes)(Store& store, std::span<const Batch* const> batches,
+                      std::span<std::vector<uint32_t>> new_rows) = nullptr;
 };
 
 // One tenant's rows on their way into one table. Derive from it to add the other columns (engine/block.h).

@@ -20,6 +20,8 @@ export interface PagedList<Row> {
   rows: Row[] | undefined;
   /** Of the latest page. */
   meta: Meta | undefined;
+  /** Of all pages, where the reply has a `total_FIELD`. */
+  total: number | undefined;
   error: Error | null;
   /** The rows answer the previous question; the present one is loading. */
   outdated: boolean;
@@ -47,6 +49,7 @@ export function usePagedList<Row>(route: string, field: string, params: Params):
   return {
     rows,
     meta: pages?.at(-1)?.meta,
+    total: (pages?.[0] as Partial<Record<string, number>> | undefined)?.[`total_${field}`],
     error: query.error,
     outdated: query.isPlaceholderData,
     hasMore: query.hasNextPage,

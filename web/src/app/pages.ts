@@ -1,4 +1,6 @@
 import type { ComponentType } from "react";
+import { ErrorsPage } from "../pages/errors/ErrorsPage";
+import { GroupPage } from "../pages/errors/GroupPage";
 import { ExplorerPage } from "../pages/explorer/ExplorerPage";
 import { TracePage } from "../pages/trace/TracePage";
 
@@ -14,6 +16,8 @@ export interface Page {
 export const PAGES: Page[] = [
   { path: "/", tab: "Traces", component: ExplorerPage },
   { path: "/trace/:id", tab: "Traces", component: TracePage },
+  { path: "/errors", tab: "Errors", component: ErrorsPage },
+  { path: "/errors/:id", tab: "Errors", component: GroupPage },
 ];
 
 export function findPage(pathname: string): { page: Page; id: string } | undefined {

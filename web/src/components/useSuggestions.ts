@@ -27,9 +27,10 @@ export function useSuggestions(text: string, schema: FilterSchema, window: TimeW
     ...window,
     limit: String(LIMIT),
   });
+  const route = schema.suggestRoute ?? "suggest";
   const { data } = useQuery({
-    queryKey: ["suggest", filter?.key, params],
-    queryFn: ({ signal }) => request<{ suggestions: ValueCount[] }>("suggest", { params, signal }),
+    queryKey: [route, filter?.key, params],
+    queryFn: ({ signal }) => request<{ suggestions: ValueCount[] }>(route, { params, signal }),
     // The last answer serves while the next one loads, but only for the same key.
     placeholderData: (previous, query) => (query?.queryKey[1] === filter?.key ? previous : undefined),
     enabled: enabled && !examples,

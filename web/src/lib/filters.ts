@@ -15,6 +15,8 @@ export interface FilterSchema {
   keys: Record<string, FilterKey>;
   /** Where words without a key go. */
   words: Omit<Filter, "value">;
+  /** The route that completes keys and values, if not the spans' `suggest`. */
+  suggestRoute?: string;
 }
 
 export interface FilterKey {

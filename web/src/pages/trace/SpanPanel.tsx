@@ -18,6 +18,7 @@ import { formatCount, formatDuration, formatPercent } from "../../lib/format";
 import { MINUTE, parseTime } from "../../lib/time";
 import { windowAround } from "../../lib/timeWindow";
 import { explorerHref } from "../../state/links";
+import { SpanErrors } from "../errors/SpanErrors";
 import type { Trace } from "./analysis";
 import { identityOf } from "./identity";
 import { SpanDetails } from "./SpanDetails";
@@ -69,6 +70,7 @@ export function SpanPanel({ trace, node, view }: Props) {
       <div key={node.key} className="span-panel-body">
         {span.error && <p data-tone="error">{span.status_message || "This span failed."}</p>}
         {warning && <p data-tone="warning">{warning.message}</p>}
+        <SpanErrors traceId={trace.outline.trace_id} span={span} />
         <Facts trace={trace} node={node} view={view} />
         {full && <SpanDetails span={full} filterHref={searchFor} />}
         {error && <InlineFailure subject="the details" error={error} onRetry={() => void refetch()} />}

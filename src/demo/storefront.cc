@@ -1,0 +1,111 @@
+#include "demo/storefront.h"
+
+#include <array>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "demo/random.h"
+#include "demo/visit.h"
+
+namespace spanfold::demo {
+namespace {
+
+// Texts are patterns (step.h).
+struct PageFault {
+  std::string_view type;
+  std::string_view message;
+  std::string_view bundle;
+  std::array<std::string_view, 2> functions;  // Innermost first.
+  std::string_view page;
+  std::string_view message_outside_chrome = message;
+  bool only_in_next_release = false;
+};
+
+// The earlier, the commoner.
+constexpr std::array<PageFault, 6> kPageFaults{{
+    {"TypeError",
+     "Cannot read properties of undefined (reading 'price')",
+     "cart",
+     {"lineTotal", "CartSummary"},
+     "/cart",
+     "can't access property \"price\", item is undefined"},
+    {"ApiError",
+     "GET /api/products/{product}/reviews?page={count} failed with status 504",
+     "product",
+     {"fetchJson", "loadReviews"},
+     "/products/{product}"},
+    {"ChunkLoadError",
+     "Loading chunk {thread} failed: https://cdn.shop.example/assets/{token:x}.js",
+     "main",
+     {"loadRoute", "navigate"},
+     "/search?q=boots"},
+    {"ApiError",
+     "POST /api/orders/{order}/pay failed with status 409",
+     "checkout",
+     {"fetchJson", "submitOrder"},
+     "/checkout"},
+    {.type = "RangeError",
+     .message = "No shipping rate for parcel {order} of {count} kg",
+     .bundle = "checkout",
+     .functions = {"pickRate", "ShippingStep"},
+     .page = "/checkout/shipping",
+     .only_in_next_release = true},
+    {"QuotaExceededError",
+     "Couldn't save 'wishlist:{user}': storage is full",
+     "account",
+     {"persist", "addToWishlist"},
+     "/products/{product}"},
+}};
+
+std::string browser_stack(const PageFault& fault, bool chrome, bool next_release) {
+  const std::string script =
+      fmt::format("https://cdn.shop.example/assets/{}-{}.js", fault.bundle, next_release ? "9f27c4e1" : "41d8a0b7");
+  std::string stack;
+  const auto add = [&](std::string_view function, std::string_view file) {
+    const size_t line = 7 * function.size() + (next_release ? 12 : 0);
+    stack += chrome ? fmt::format("    at {} ({}:{}:17)\n", function, file, line)
+                    : fmt::format("{}@{}:{}:17\n", function, file, line);
+  };
+  for (const std::string_view function : fault.functions) add(function, script);
+  for (const std::string_view function : {"renderWithHooks", "beginWork", "workLoop"}) {
+    add(function, "https://cdn.shop.example/assets/vendor-c03be512.js");
+  }
+  return stack;
+}
+
+void add_browser_error(Timestamp time, Random& random, ErrorSink& sink) {
+  Arena arena;
+  const Visit visit(random);
+  const auto fill = [&](std::string_view pattern) { return visit.fill(pattern, random, arena); };
+  const PageFault& fault = kPageFaults[random.below(1 + random.below(kPageFaults.size()))];
+  const bool next_release = fault.only_in_next_release || random.chance(0.3);
+  const bool chrome = fill("{browser}").contains("Chrome");
+
+  const std::string url = fmt::format("https://shop.example{}", fill(fault.page));
+  const std::array<Attribute, 3> attributes{{{"user.id", Value::of_string(fill("{user}"))},
+                                             {"user_agent.original", Value::of_string(fill("{browser}"))},
+                                             {"url.full", Value::of_string(url)}}};
+  const std::array<Attribute, 3> resource{{{"service.name", Value::of_string("storefront")},
+                                           {"service.version", Value::of_string(next_release ? "5.13.0" : "5.12.2")},
+                                           {"deployment.environment.name", Value::of_string("production")}}};
+  sink.add({.source = ErrorSource::kSentry,
+            .time = time,
+            .type = fault.type,
+            .message = fill(chrome ? fault.message : fault.message_outside_chrome),
+            .stack = browser_stack(fault, chrome, next_release),
+            .attributes = attributes},
+           {.resource = resource});
+}
+
+}  // namespace
+
+void generate_browser_errors(Window window, size_t events, ErrorSink& sink) {
+  Random random(static_cast<uint64_t>(unix_nanos(window.from)));
+  for (size_t i = 0; i < events; ++i) {
+    add_browser_error(window.from + Duration(random.below(static_cast<uint64_t>(window.length().count()))), random,
+                      sink);
+  }
+}
+
+}  // namespace spanfold::demo

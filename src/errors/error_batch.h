@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/arena.h"
+#include "base/counters.h"
+#include "errors/fingerprint.h"
+#include "model/error_event.h"
+#include "store/batch.h"
+
+namespace spanfold::errors {
+
+// Finds other reports of one occurrence, whose times differ: a log of a span's exception, or a Sentry event that was
+// stamped anew. A row is not stored if its `rival` is a stored row's `alias`. Both are 0 where there can be none.
+struct Echo {
+  uint64_t alias = 0;
+  uint64_t rival = 0;
+  ErrorSource source{};
+};
+
+// Groups errors and turns them into rows of the error table. What it rejects or repairs is counted in `tally`, which
+// must last until the final `add`.
+class ErrorBatch final : public store::Batch, public ErrorSink {
+ public:
+  ErrorBatch(Tenant tenant, Duration retention, Tally& tally);
+
+  void add(const ErrorEvent& event, const Origin& origin) override;
+  // Adds the span's errors, if it has any.
+  void add_errors_of(const Span& span, const Origin& origin);
+
+  // One for each row.
+  std::span<const Echo> echoes() const { return echoes_; }
+
+ private:
+  void add_event(const ErrorEvent& event, uint64_t id, Attributes resource);
+  void add_context(Attributes attributes, Attributes resource);
+
+  Tally& tally_;
+  Arena arena_;
+  std::vector<Echo> echoes_;
+
+  engine::Values<Fingerprint> fingerprint_{*this, "fingerprint", "UInt64"};
+  engine::Values<Timestamp> time_{*this, "time", "Int64"};
+  engine::Values<uint64_t> id_{*this, "id", "UInt64"};
+  engine::Values<uint64_t> alias_{*this, "alias", "UInt64"};
+  engine::Values<ErrorSource> source_{*this, "source",
+                                      "Enum8('span_event' = 0, 'span_status' = 1, 'log' = 2, 'sentry' = 3)"};
+  engine::Labels service_{*this, "service"};
+  engine::Labels env_{*this, "env"};
+  engine::Labels version_{*this, "version"};
+  engine::Labels browser_{*this, "browser"};
+  engine::Labels url_{*this, "url"};
+  engine::Labels type_{*this, "type"};
+  engine::Texts user_{*this, "user"};
+  engine::Values<uint64_t> user_hash_{*this, "user_hash", "UInt64"};
+  engine::Texts message_{*this, "message"};
+  engine::Texts stack_{*this, "stack"};
+  engine::Values<TraceId> trace_id_{*this, "trace_id", "UInt128"};
+  engine::Values<SpanId> span_id_{*this, "span_id", "UInt64"};
+  engine::Maps attributes_{*this, "attributes"};
+  engine::Labels attribute_types_{*this, "attribute_types"};
+  engine::Labels resource_{*this, "resource"};
+};
+
+}  // namespace spanfold::errors

@@ -1,0 +1,99 @@
+#include "errors/figures.h"
+
+#include <array>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+namespace spanfold::errors {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, Breakdown Group::*>, 3> kBreakdowns{
+    {{"browser", &Group::browsers}, {"url", &Group::urls}, {"version", &Group::versions}}};
+
+GroupsByFingerprint count_events(store::Reader& reader, const std::string& where, engine::Params params,
+                                 const Buckets& buckets) {
+  GroupsByFingerprint groups;
+  reader.select(fmt::format(R"(
+      SELECT fingerprint, count(), uniqExactIf(user_hash, user_hash != 0), min(time), max(time),
+             countResample(0, {}, 1)(toUInt64(intDiv(time - {{origin:Int64}}, {{step:Int64}})))
+      FROM error_events WHERE {}
+      GROUP BY fingerprint)",
+                            buckets.size(), where),
+                params.set("origin", buckets.start(0)).set("step", buckets.step()),
+                [&](Fingerprint fingerprint, uint64_t count, uint64_t users, Timestamp first, Timestamp last,
+                    std::vector<uint64_t> histogram) {
+                  groups[fingerprint] = {.fingerprint = fingerprint,
+                                         .count = count,
+                                         .users = users,
+                                         .first_seen = first,
+                                         .last_seen = last,
+                                         .histogram = std::move(histogram)};
+                });
+  return groups;
+}
+
+void add_breakdowns(store::Reader& reader, const std::string& where, const engine::Params& params,
+                    GroupsByFingerprint& groups) {
+  std::vector<std::string> counts;
+  counts.reserve(kBreakdowns.size());
+  for (const auto& [column, field] : kBreakdowns) {
+    counts.push_back(fmt::format(R"(
+      SELECT fingerprint, toUInt8({0}) AS key, toString({1}) AS value, count() AS events
+      FROM error_events WHERE {2}
+      GROUP BY fingerprint, {1})",
+                                 counts.size(), column, where));
+  }
+  reader.select(fmt::format(R"(
+      WITH groupArraySorted({})((-toInt64(events), value)) AS top
+      SELECT fingerprint, key, count(), top.2, top.1 FROM ({})
+      WHERE value != ''
+      GROUP BY fingerprint, key)",
+                            Breakdown::kTop, fmt::join(counts, " UNION ALL ")),
+                params,
+                [&](Fingerprint fingerprint, uint8_t key, uint64_t distinct, const std::vector<std::string>& values,
+                    const std::vector<int64_t>& negated_counts) {
+                  if (!groups.contains(fingerprint)) return;
+                  Breakdown& breakdown = groups[fingerprint].*kBreakdowns.at(key).second;
+                  breakdown.distinct = distinct;
+                  for (size_t i = 0; i < values.size(); ++i) {
+                    breakdown.top.push_back({values[i], static_cast<uint64_t>(-negated_counts[i])});
+                  }
+                });
+}
+
+}  // namespace
+
+GroupsByFingerprint figures_of(store::Reader& reader, const Search& search, const Buckets& buckets,
+                               std::span<const Fingerprint> fingerprints) {
+  if (fingerprints.empty() || buckets.size() == 0) return {};
+  reader.use_raw();
+  const std::string where = search.where() + " AND fingerprint IN {groups:Array(UInt64)}";
+  const engine::Params params = search.params().set("groups", fingerprints);
+  GroupsByFingerprint groups = count_events(reader, where, params, buckets);
+  if (groups.empty()) return {};
+  add_breakdowns(reader, where, params, groups);
+  describe_newest(reader, search, groups);
+  return groups;
+}
+
+void describe_newest(store::Reader& reader, const Search& search, GroupsByFingerprint& groups) {
+  std::vector<std::pair<Fingerprint, Timestamp>> newest;
+  for (const auto& [fingerprint, group] : groups) newest.emplace_back(fingerprint, group.last_seen);
+  reader.select(
+      fmt::format(R"(
+      SELECT fingerprint, type, message, service FROM error_events
+      WHERE {} AND (fingerprint, time) IN {{newest:Array(Tuple(UInt64, Int64))}}
+      ORDER BY id DESC
+      LIMIT 1 BY fingerprint)",
+                  search.where()),
+      search.params().set("newest", newest),
+      [&](Fingerprint fingerprint, std::string_view type, std::string_view message, std::string_view service) {
+        Group& group = groups.at(fingerprint);
+        group.type = type;
+        group.message = message;
+        group.service = service;
+      });
+}
+
+}  // namespace spanfold::errors

@@ -1,0 +1,46 @@
+// Errors for the tests, as spans (../support/otlp.js) and as OTLP logs.
+
+import { keyValues, nanos } from "../support/otlp.js";
+
+export const FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0";
+export const STACK = `CardError: declined
+    at charge (/app/src/gateway.js:12:9)
+    at Layer.handle (/app/node_modules/express/layer.js:95:5)`;
+
+const START = Date.now() - 600_000;
+
+/** The `n`th span whose card was declined. */
+export function declined(n, { version = "1.0", start = START + n * 1000 } = {}) {
+  const exception = {
+    "exception.type": "CardError",
+    "exception.message": `Card of order ${n} was <b>declined</b>`,
+    "exception.stacktrace": STACK,
+  };
+  return {
+    trace: n,
+    name: "charge",
+    service: "pay",
+    resource: { "service.version": version },
+    start,
+    status: "error",
+    attributes: {
+      "user.id": `u${n % 2}`,
+      "url.full": `https://shop.example/pay?n=${n}`,
+      "user_agent.original": FIREFOX,
+    },
+    events: [{ name: "exception", attributes: exception }],
+  };
+}
+
+/** An ExportLogsServiceRequest. Each record is `{body, severity, time, attributes}`. */
+export function toLogs(records) {
+  const logRecords = records.map(({ body, severity = 17, time = START, attributes }) => ({
+    timeUnixNano: String(nanos(time)),
+    severityNumber: severity,
+    body: { stringValue: body },
+    attributes: keyValues(attributes),
+  }));
+  return {
+    resourceLogs: [{ resource: { attributes: keyValues({ "service.name": "jobs" }) }, scopeLogs: [{ logRecords }] }],
+  };
+}

@@ -1,0 +1,126 @@
+import "./ErrorsPage.css";
+
+import { useState } from "react";
+import { usePagedList, useReply } from "../../api/queries";
+import type { WindowMeta } from "../../api/types";
+import { CodeBlock } from "../../components/CodeBlock";
+import { DataTable } from "../../components/DataTable";
+import { FilterBox } from "../../components/FilterBox";
+import { LiveControls } from "../../components/LiveControls";
+import { Failure, InlineFailure, Notice } from "../../components/Notice";
+import { QueryMeta } from "../../components/QueryMeta";
+import { Segmented } from "../../components/Segmented";
+import { Skeleton } from "../../components/Skeleton";
+import { TimePicker } from "../../components/TimePicker";
+import { useNarrow } from "../../hooks/useNarrow";
+import { useTitle } from "../../hooks/useTitle";
+import { plural } from "../../lib/format";
+import { formatQuery, type Params } from "../../lib/params";
+import { ALL_TIME, toRange } from "../../lib/timeWindow";
+import { setParams, useChoice } from "../../state/location";
+import { NARROW_COLUMNS, WIDE_COLUMNS } from "./columns";
+import { groupHref, useSearch, type Search } from "./search";
+import type { Group } from "./types";
+
+const VIEWS = {
+  unresolved: "Unresolved",
+  regressed: "Regressed",
+  resolved: "Resolved",
+  ignored: "Ignored",
+  all: "All",
+};
+
+function stateParams(view: keyof typeof VIEWS): Params {
+  const states = view === "all" ? [] : view === "unresolved" ? ["open", "regressed"] : [view];
+  return states.map((state) => ["state", state]);
+}
+
+export function ErrorsPage() {
+  const search = useSearch();
+  const { filters, window, setWindow } = search;
+  const [view, setView] = useChoice("state", ["unresolved", "regressed", "resolved", "ignored", "all"]);
+  const [sort, setSort] = useChoice("sort", ["last_seen", "count", "users"]);
+  const params: Params = [...search.params, ...stateParams(view), ["sort", sort], ["limit", "30"]];
+  const list = usePagedList<Group>("errors", "groups", params);
+  const { rows, error } = list;
+  const narrow = useNarrow();
+  const [reading, setReading] = useState(false);
+  useTitle("Errors");
+
+  const body = () => {
+    if (!rows && error) return <Failure subject="the errors" error={error} onRetry={list.retry} />;
+    if (!rows || (rows.length === 0 && list.outdated)) return <Skeleton subject="the errors" lines={14} />;
+    if (rows.length === 0) return <NoGroups search={search} />;
+    return (
+      <DataTable
+        label="Error groups"
+        listId={`errors${formatQuery(params)}`}
+        columns={narrow ? NARROW_COLUMNS : WIDE_COLUMNS}
+        rows={rows}
+        rowHref={(group) => groupHref(group.fingerprint, filters.all, window)}
+        rowHeight={54}
+        sort={sort}
+        onSort={setSort}
+        busy={list.outdated}
+        hasMore={list.hasMore}
+        onNearEnd={list.loadMore}
+        onScrolled={setReading}
+      />
+    );
+  };
+
+  return (
+    <>
+      <h1 className="visually-hidden">Errors</h1>
+      <div className="toolbar errors-toolbar">
+        <FilterBox
+          filters={filters}
+          window={window}
+          placeholder="Search messages and stacks, or filter: browser=Firefox"
+        />
+        <TimePicker window={window} range={list.meta && toRange(list.meta as WindowMeta)} onChange={setWindow} />
+        <LiveControls window={window} held={reading} />
+      </div>
+      <div className="toolbar errors-views">
+        <Segmented label="State" options={VIEWS} value={view} onChange={setView} />
+        <span className="muted figure wide-only">{list.total !== undefined && plural(list.total, "group")}</span>
+        <span className="spacer" />
+        {!narrow && <QueryMeta meta={list.meta} />}
+      </div>
+      {rows && error && <InlineFailure subject="more errors" error={error} onRetry={list.retry} />}
+      {body()}
+    </>
+  );
+}
+
+/** Tells a search that found nothing from a store that has never had an error. */
+function NoGroups({ search: { filters } }: { search: Search }) {
+  const ever = useReply<{ total_groups: number }>("errors", Object.entries({ ...ALL_TIME, limit: "1" }));
+  if (ever.isPending) return null;
+  if (ever.data?.total_groups === 0) {
+    const setup = `Sentry.init({ dsn: "${location.protocol}//key@${location.host}/1" });`;
+    return (
+      <Notice icon="inbox" title="No errors yet" actions={<CodeBlock label="Sentry set-up" text={setup} />}>
+        Failed spans and OpenTelemetry error logs show up here by themselves. To report from a Sentry SDK, change its
+        DSN:
+      </Notice>
+    );
+  }
+  const actions = (
+    <>
+      <button type="button" className="button" onClick={() => setParams({ ...ALL_TIME, state: "all" })}>
+        Search all time and states
+      </button>
+      {filters.all.length > 0 && (
+        <button type="button" className="button" onClick={() => filters.set([])}>
+          Clear the filters
+        </button>
+      )}
+    </>
+  );
+  return (
+    <Notice icon="search" title="No errors match" actions={actions}>
+      No group in this state has an event that is in the window and passes the filters.
+    </Notice>
+  );
+}

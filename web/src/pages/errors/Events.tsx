@@ -1,0 +1,99 @@
+import { useState } from "react";
+import { usePagedList } from "../../api/queries";
+import { AttributeList } from "../../components/AttributeList";
+import { Link } from "../../components/Link";
+import { InlineFailure } from "../../components/Notice";
+import { Section } from "../../components/Section";
+import { Skeleton } from "../../components/Skeleton";
+import { Timestamp } from "../../components/Timestamp";
+import type { Filter } from "../../lib/filters";
+import { traceHref } from "../../state/links";
+import { groupHref, type Search } from "./search";
+import { Stack } from "./Stack";
+import type { Occurrence } from "./types";
+
+const SOURCES = { span_event: "exception on a span", span_status: "failed span", log: "log", sentry: "Sentry SDK" };
+
+/** A group's events, newest first, and the chosen one in full. */
+export function Events({ fingerprint, search }: { fingerprint: string; search: Search }) {
+  const list = usePagedList<Occurrence>(`errors/${fingerprint}/events`, "events", [...search.params, ["limit", "25"]]);
+  const [chosen, choose] = useState(0);
+  const event = list.rows?.[chosen];
+  const filterHref = (filter: Filter) => groupHref(fingerprint, [...search.filters.all, filter], search.window);
+  if (!list.rows && !list.error) return <Skeleton subject="the events" lines={8} />;
+  return (
+    <>
+      {list.error && <InlineFailure subject="the events" error={list.error} onRetry={list.retry} />}
+      {event && (
+        <>
+          <Section
+            title={chosen === 0 ? "Newest event" : "Chosen event"}
+            note={<span className="badge">{SOURCES[event.source]}</span>}
+          >
+            <div className="event">
+              <p className="event-message">{event.message || "(no message)"}</p>
+              {event.stack && <Stack key={chosen} text={event.stack} frames={event.frames} />}
+            </div>
+          </Section>
+          <Section title="Events">
+            <div className="event-list">
+              <table aria-label="Events">
+                <thead>
+                  <tr>
+                    {["Time", "Message", "User", "Version", "Trace"].map((title) => (
+                      <th key={title}>{title}</th>
+                    ))}
+                  </tr>
+                </thead>
+                <tbody>
+                  {list.rows?.map((row, index) => (
+                    <Row key={index} event={row} chosen={index === chosen} onChoose={() => choose(index)} />
+                  ))}
+                </tbody>
+              </table>
+              {list.hasMore && (
+                <button type="button" className="link" onClick={list.loadMore}>
+                  Show older events
+                </button>
+              )}
+            </div>
+          </Section>
+          {(["attributes", "resource"] as const)
+            .filter((field) => Object.keys(event[field]).length > 0)
+            .map((field) => (
+              <Section key={field} title={field === "resource" ? "Resource" : "Attributes"}>
+                <AttributeList attributes={event[field]} filterHref={filterHref} />
+              </Section>
+            ))}
+        </>
+      )}
+    </>
+  );
+}
+
+function Row({ event, chosen, onChoose }: { event: Occurrence; chosen: boolean; onChoose: () => void }) {
+  return (
+    <tr aria-current={chosen || undefined} onClick={onChoose}>
+      <td>
+        {/* The row takes the click; the button lets the keyboard make one. */}
+        <button type="button" title="Show this event">
+          <Timestamp time={event.time} />
+        </button>
+      </td>
+      <td className="truncate">{event.message}</td>
+      <td className="truncate">{event.user}</td>
+      <td className="truncate">{event.version}</td>
+      <td>
+        {event.trace_id && (
+          <Link
+            className="link mono"
+            href={traceHref(event.trace_id, event.span_id ?? undefined)}
+            title="Open the trace"
+          >
+            {event.trace_id.slice(0, 8)}
+          </Link>
+        )}
+      </td>
+    </tr>
+  );
+}

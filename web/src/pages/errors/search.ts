@@ -1,0 +1,42 @@
+import { toParams, type Filter, type FilterSchema } from "../../lib/filters";
+import type { Params } from "../../lib/params";
+import { last, type TimeWindow } from "../../lib/timeWindow";
+import { href, useParam } from "../../state/location";
+import { useFilters, useTimeWindow, type Filters } from "../../state/search";
+
+const ERROR_FILTERS: FilterSchema = {
+  words: { key: "q", operator: "=" },
+  suggestRoute: "errors/suggest",
+  keys: {
+    q: { hint: "Words in the type, message or stack", examples: [] },
+    service: { hint: "Service name" },
+    type: { hint: "Exception type" },
+    env: { hint: "Deployment environment" },
+    version: { hint: "Service version or release" },
+    browser: { hint: "Browser family" },
+    url: { hint: "URL without its query" },
+    user: { hint: "User id" },
+    source: { hint: "How it was reported", examples: ["span_event", "span_status", "log", "sentry"] },
+    trace_id: { hint: "Errors of one trace", examples: [] },
+  },
+};
+
+/** The question that the URL of either errors page asks. */
+export interface Search {
+  filters: Filters;
+  window: TimeWindow;
+  setWindow: (window: TimeWindow) => void;
+  params: Params;
+}
+
+export function useSearch(): Search {
+  const filters = useFilters(ERROR_FILTERS);
+  const [window, setWindow] = useTimeWindow(last("24h"));
+  const rollups = useParam("rollups");
+  const params = [...toParams(filters.all), ...Object.entries({ ...window, ...(rollups && { rollups }) })];
+  return { filters, window, setWindow, params };
+}
+
+export function groupHref(fingerprint: string, filters: Filter[], window: TimeWindow): string {
+  return href(`/errors/${fingerprint}`, [...toParams(filters), ...Object.entries({ ...window })]);
+}
