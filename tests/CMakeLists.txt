@@ -5,7 +5,10 @@ find_package(rapidcheck REQUIRED)
 set(CMAKE_CXX_FLAGS_RELEASE "-O0")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
+add_executable(clickhouse_node EXCLUDE_FROM_ALL support/clickhouse_node.cc)
+target_link_libraries(clickhouse_node ${CMAKE_DL_LIBS})
 add_custom_target(tests)
+add_dependencies(tests clickhouse_node)
 
 # tests/NAME/*.cc tests src/NAME and becomes the program NAME_test.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)

@@ -8,6 +8,7 @@
 #include "base/size.h"
 #include "base/text.h"
 #include "cli/config_file.h"
+#include "cli/process.h"
 
 namespace spanfold::cli {
 namespace {
@@ -179,6 +180,7 @@ int Command::run_chosen() {
 int Command::run(int argc, char** argv) {
   try {
     app_->parse(argc, argv);
+    hide_passwords({argv, argv + argc});
     const int code = run_chosen();
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "can't write the output");
     return code;

@@ -1,6 +1,8 @@
 #include "cli/process.h"
 
+#include <algorithm>
 #include <csignal>
+#include <string_view>
 
 #include <sys/resource.h>
 
@@ -16,6 +18,15 @@ sigset_t stop_signals() {
 }
 
 }  // namespace
+
+void hide_passwords(std::span<char* const> arguments) {
+  for (char* argument : arguments) {
+    const std::string_view text = argument;
+    const size_t scheme_end = text.find("://");
+    const size_t at = text.rfind('@');
+    if (at != std::string_view::npos && scheme_end < at) std::fill(argument + scheme_end + 3, argument + at, '*');
+  }
+}
 
 void prepare_to_serve() {
   const sigset_t signals = stop_signals();

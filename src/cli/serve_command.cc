@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "cli/cluster_flags.h"
 #include "cli/commands.h"
 #include "cli/demo_feed.h"
 #include "cli/process.h"
@@ -19,6 +20,7 @@ struct StoreFlags {
   const Duration& retention = command.duration("--retention DURATION", "How long spans and errors are kept", "30d");
   const uint64_t& max_memory = command.size("--max-memory SIZE", "Memory for the whole process", "2GiB");
   const Duration& query_timeout = command.duration("--query-timeout DURATION", "How long a query may run", "60s");
+  ClusterFlags cluster{command};
 
   store::Options options() const {
     if (max_memory < kLeastMemory) throw WrongCall("--max-memory must be at least " + format_size(kLeastMemory));
@@ -29,6 +31,7 @@ struct StoreFlags {
     options.retention = retention;
     options.limits.memory = max_memory;
     options.limits.query_time = query_timeout;
+    cluster.apply(options);
     return options;
   }
 };

@@ -110,6 +110,8 @@ bool Committer::waiting_is_pointless() const {
 }
 
 void Committer::write(std::vector<Waiter>& group) {
+  // What is remembered says nothing of the rows that another server has stored meanwhile.
+  if (!store_.options().is_embedded() && !store_.options().sole_writer) repeats_.clear();
   std::vector<const store::Table*> tables;
   for (const Waiter& waiter : group) {
     for (const auto& batch : waiter.delivery.batches) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "base/embedded.h"
 #include "engine/engine.h"
 
@@ -11,8 +14,11 @@ EmbeddedFiles schema_files();
 // The store format that this program writes: the number of its last schema file.
 int schema_version();
 
+// Changes a statement of the schema on its way to the engine.
+using Adapter = std::function<std::string(std::string)>;
+
 // Runs the files that the store hasn't seen. Their statements are harmless when repeated, so a crash only means
 // starting a file over. Refuses, untouched, a store that has seen a later file than the last of `files`.
-void migrate(engine::Engine& engine, EmbeddedFiles files = schema_files());
+void migrate(engine::Engine& engine, EmbeddedFiles files = schema_files(), const Adapter& adapt = std::identity());
 
 }  // namespace spanfold::store

@@ -6,6 +6,7 @@
 
 #include "base/time.h"
 #include "engine/engine.h"
+#include "engine/remote_address.h"
 #include "engine/settings.h"
 #include "store/coverage.h"
 #include "store/data_directory.h"
@@ -16,6 +17,10 @@ struct Options {
   std::filesystem::path directory = "data";
   engine::Limits limits;
   Duration retention = std::chrono::days(30);
+  engine::RemoteOptions remote;  // With a URL, `directory` is not used.
+  bool sole_writer = false;      // No other process is sent the rows that this one is.
+
+  bool is_embedded() const { return remote.url.empty(); }
 };
 
 // An engine with Spanfold's current schema. Thread-safe. Read through a Reader, and write through ingest::Committer.

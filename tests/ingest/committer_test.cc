@@ -107,9 +107,9 @@ TEST(Committer, RefusesPastItsQueueAndFinishesTheRest) {
 TEST(Committer, TakesTheRetryOfAFailedInsert) {
   const Tenant tenant = fresh_tenant();
   Committer committer(test_store());
-  query_text(fmt::format("ALTER TABLE spans ADD CONSTRAINT refuse CHECK tenant != '{}'", tenant.name()));
+  run_on_shards(fmt::format("ALTER TABLE spans ADD CONSTRAINT refuse CHECK tenant != '{}'", tenant.name()));
   EXPECT_THROW(committer.commit(delivery_of(tenant, {numbered_span(1)})), Error);
-  query_text("ALTER TABLE spans DROP CONSTRAINT refuse");
+  run_on_shards("ALTER TABLE spans DROP CONSTRAINT refuse");
   EXPECT_EQ(committer.commit(delivery_of(tenant, {numbered_span(1)}))[Counter::kSpanAccepted], 1);
 }
 

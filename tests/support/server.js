@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { storeEnvironment } from "./clickhouse.js";
 import { toRequest } from "./otlp.js";
 
 export const PROGRAM = process.env.TEST_PROGRAM ?? fileURLToPath(new URL("../../build/spanfold", import.meta.url));
@@ -128,8 +129,12 @@ class Api {
 
 export const ANY_PORTS = ["--listen", "127.0.0.1:0", "--grpc-listen", "127.0.0.1:0"];
 
-/** Starts `spanfold serve` and waits until it is ready. Pass an earlier server's `data` to restart on its store. */
-export async function startServer({ args = [], data = scratchFolder(), token, ...options } = {}) {
+/**
+ * Starts `spanfold serve` and waits until it is ready. Pass an earlier server's `data` to restart on its store. The
+ * store is in `cluster` (clickhouse.js), by default the one that the run names; null is the embedded engine.
+ */
+export async function startServer({ args = [], data = scratchFolder(), token, cluster, ...options } = {}) {
+  options.env = { ...storeEnvironment(data, cluster), ...options.env };
   const { child, output, exited } = launch(["serve", "--data", data, ...ANY_PORTS, ...args], options);
   let ended = false;
   void exited.then(() => (ended = true));

@@ -214,7 +214,7 @@ TEST(Queries, StayRightWhenADayLacksItsRollups) {
       changes.push_back(fmt::format("{} PROJECTION {} IN PARTITION '{}'", verb, rollup,
                                     format_time(data().midnight()).substr(0, 10)));
     }
-    query_text(fmt::format("ALTER TABLE spans {}", fmt::join(changes, ", ")));
+    run_on_shards(fmt::format("ALTER TABLE spans {}", fmt::join(changes, ", ")));
     test_store().coverage().invalidate();
   };
   const SpanQuery whole_days{{data().midnight() - 24h, data().midnight() + 24h}};

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/engine.h"
+#include "engine/remote_database.h"
+#include "engine/remote_layout.h"
+
+namespace spanfold::engine {
+
+// ClickHouse over HTTP: one server, or every node of a cluster.
+//
+// On a cluster each node has the schema as written in a local database. The current database has a table of the same
+// name in front of each of those: Distributed where rows are sharded, and Merge where each shard has them all.
+class RemoteEngine final : public Engine {
+ public:
+  struct Node {
+    Place place;
+    Engine* engine;  // In its local database.
+  };
+
+  // Checks the servers, all of which must be up, and creates the databases.
+  RemoteEngine(const RemoteOptions& options, const Limits& limits);
+
+  Output run(const Statement& statement) override;
+  void stream(const Statement& statement, const std::function<void(std::string_view)>& consume) override;
+  void insert(std::string_view table, std::span<const std::string> blocks) override;
+  std::vector<Engine*> shards() override { return shards_; }
+
+  const std::vector<Node>& nodes() const { return nodes_; }
+  // Empty for one server, whose two databases are the same.
+  const std::string& cluster() const { return cluster_; }
+  const std::string& database() const { return address_.database; }
+  std::string local_database() const { return cluster_.empty() ? database() : database() + "_local"; }
+
+ private:
+  void write(std::string_view table, const std::function<void(Engine&)>& write_to);
+  bool is_on_every_shard(std::string_view table);
+  void await_stray_writes();
+  std::set<std::string> running_writes();
+  void sync_replicas();
+
+  const RemoteAddress address_;
+  const std::string cluster_;
+  std::deque<Endpoint> endpoints_;
+  std::deque<RemoteDatabase> databases_;  // Owns what the next three point to.
+  RemoteDatabase* front_;
+  std::vector<Engine*> shards_;  // By number.
+  std::vector<Node> nodes_;      // In the order of their addresses.
+
+  std::mutex tables_mutex_;
+  std::set<std::string, std::less<>> sharded_tables_;  // Guarded by tables_mutex_.
+
+  // A write that failed may still be running, and so may one of an earlier process.
+  std::atomic<uint64_t> doubts_ = 1;
+  std::atomic<uint64_t> doubts_settled_ = 0;
+};
+
+}  // namespace spanfold::engine

@@ -1,0 +1,126 @@
+#include "store/remote_schema.h"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include <fmt/ranges.h>
+#include <re2/re2.h>
+
+#include "engine/rows.h"
+#include "store/migrations.h"
+
+namespace spanfold::store {
+namespace {
+
+using engine::Engine;
+using engine::Params;
+
+// A table or a view.
+struct Relation {
+  std::string name;
+  std::string sharding_column;  // From a table's comment.
+  std::string select;           // Of a view.
+  std::vector<std::string> columns;
+  std::string signature;  // Changes with any column.
+};
+
+std::vector<Relation> list_relations(Engine& node, const std::string& database) {
+  const engine::Output output = node.run({R"(
+      SELECT name, extract(comment, '^sharded by (\\w+)$'), as_select, names, signature
+      FROM (SELECT name, comment, as_select FROM system.tables WHERE database = {database:String}) AS tables
+      JOIN (SELECT table, groupArray(name) AS names,
+                   toString(arraySort(groupArray((name, type, default_expression)))) AS signature
+            FROM system.columns WHERE database = {database:String} GROUP BY table) AS columns
+        ON columns.table = tables.name)",
+                                          Params().set("database", database)});
+  std::vector<Relation> relations;
+  engine::RowReader().each(output.bytes, [&](const std::string& name, const std::string& key, const std::string& select,
+                                             const std::vector<std::string>& columns, const std::string& signature) {
+    relations.push_back({name, key, select, columns, signature});
+  });
+  return relations;
+}
+
+// Nothing if each shard has the whole relation. Otherwise its rows are spread by the given column, or by none if that
+// is empty. A view is spread like what it reads.
+std::optional<std::string> spread_of(const Relation& relation, const std::vector<Relation>& all) {
+  if (!relation.sharding_column.empty()) return relation.sharding_column;
+  if (relation.select.contains("system.")) return "";
+  for (const Relation& source : all) {
+    const RE2 mention(fmt::format(R"((?:(?:FROM|JOIN) \w+\.|mergeTreeProjection\('\w+', '){}\b)", source.name));
+    if (!RE2::PartialMatch(relation.select, mention)) continue;
+    if (const std::optional<std::string> column = spread_of(source, all)) {
+      return std::ranges::count(relation.columns, *column) > 0 ? *column : "";
+    }
+  }
+  return std::nullopt;
+}
+
+std::string front_engine(const engine::RemoteEngine& remote, const std::string& name,
+                         const std::optional<std::string>& spread) {
+  if (!spread) return fmt::format("Merge('{}', '^{}$')", remote.local_database(), name);
+  return fmt::format("Distributed({}, '{}', '{}'{})", engine::sql_literal(remote.cluster()), remote.local_database(),
+                     name, spread->empty() ? "" : fmt::format(", cityHash64({})", *spread));
+}
+
+void create_fronts(const engine::RemoteEngine& remote, Engine& node) {
+  const std::vector<Relation> locals = list_relations(node, remote.local_database());
+  const std::vector<Relation> fronts = list_relations(node, remote.database());
+  for (const Relation& local : locals) {
+    const auto front = std::ranges::find(fronts, local.name, &Relation::name);
+    if (front != fronts.end() && front->signature == local.signature) continue;
+    node.run({.sql = fmt::format("{0} `{1}`.{2} AS {2} ENGINE = {3}",
+                                 front == fronts.end() ? "CREATE TABLE IF NOT EXISTS" : "CREATE OR REPLACE TABLE",
+                                 remote.database(), local.name,
+                                 front_engine(remote, local.name, spread_of(local, locals)))});
+  }
+}
+
+// The embedded engine has such settings in its configuration, and a server's is not Spanfold's to change. What the
+// schema or an operator has set on a table stays.
+void apply_table_settings(Engine& node) {
+  engine::Settings settings = engine::durable_table_settings();
+  settings.insert({
+      {"old_parts_lifetime", "0"},  // Merges are synced, and erased rows must leave the disk.
+      {"min_bytes_for_wide_part", std::to_string(256 * kMiB)},
+      {"auto_statistics_types", ""},
+  });
+  const engine::Output tables = node.run({.sql = "SELECT name, engine_full FROM system.tables WHERE database = "
+                                                 "currentDatabase() AND engine LIKE '%MergeTree'"});
+  engine::RowReader().each(tables.bytes, [&](std::string_view table, std::string_view definition) {
+    std::vector<std::string> lacking;
+    for (const auto& [name, value] : settings) {
+      if (definition.contains(fmt::format(" {} = ", name))) continue;
+      lacking.push_back(fmt::format("{} = {}", name, engine::sql_literal(value)));
+    }
+    if (!lacking.empty())
+      node.run({.sql = fmt::format("ALTER TABLE {} MODIFY SETTING {}", table, fmt::join(lacking, ", "))});
+  });
+}
+
+}  // namespace
+
+std::string statement_for_node(std::string statement, const std::string& database, const engine::Place& place) {
+  // A view would take the database of whoever reads it.
+  RE2::GlobalReplace(&statement, R"(currentDatabase\(\))", fmt::format("'{}'", database));
+  if (place.replicas > 1) {
+    const std::string identity = fmt::format("'/spanfold/{}/{}/{{table}}', '{}'", database, place.shard, place.replica);
+    const bool has_arguments = RE2::PartialMatch(statement, R"(ENGINE = \w*MergeTree\(\w)");
+    RE2::Replace(&statement, has_arguments ? R"(ENGINE = (\w*MergeTree)\()" : R"(ENGINE = (\w*MergeTree)(?:\(\))?)",
+                 fmt::format(R"(ENGINE = Replicated\1({}{})", identity, has_arguments ? ", " : ")"));
+  }
+  return statement;
+}
+
+void migrate_remote(engine::RemoteEngine& remote) {
+  for (const engine::RemoteEngine::Node& node : remote.nodes()) {
+    migrate(*node.engine, schema_files(), [&](std::string statement) {
+      return statement_for_node(std::move(statement), remote.local_database(), node.place);
+    });
+    apply_table_settings(*node.engine);
+    if (!remote.cluster().empty()) create_fronts(remote, *node.engine);
+  }
+}
+
+}  // namespace spanfold::store
