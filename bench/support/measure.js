@@ -10,6 +10,8 @@ const TICKS_A_SECOND = 100;
 
 export const percentile = (numbers, share) => numbers.toSorted((a, b) => a - b)[Math.ceil(numbers.length * share) - 1];
 
+export const summarize = ([cold, ...warm]) => ({ cold, p50: percentile(warm, 0.5), p95: percentile(warm, 0.95) });
+
 /**
  * Times `call(0)`, which is the cold one, and then `call(1)` to `call(count)`, in milliseconds. Each must ask
  * something else, so that no cache answers.
@@ -21,8 +23,7 @@ export async function timeCalls(count, call) {
     await call(times.length);
     times.push(performance.now() - began);
   }
-  const [cold, ...warm] = times;
-  return { cold, p50: percentile(warm, 0.5), p95: percentile(warm, 0.95) };
+  return summarize(times);
 }
 
 /** User and system time of all its threads so far. */

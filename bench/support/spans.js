@@ -1,10 +1,13 @@
 // Loads the shop's spans into a server, and measures what that costs it.
 
-import { cpuSeconds, percentile, runProgram, settle } from "./measure.js";
+import { cpuSeconds, runProgram, settle, summarize, timeCalls } from "./measure.js";
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+
+/** Fills a large store sooner than the workload's requests would. Not for measuring ingest. */
+export const IN_BULK = { spansPerRequest: 25_000, connections: 8 };
 
 const SPANS_A_TRACE = 8;
 
@@ -28,12 +31,11 @@ export async function sendSpans(url, { spans, window, spansPerRequest = 1000, ra
     ...rest,
   });
   const sum = (field) => requests.reduce((total, request) => total + request[field], 0);
-  const times = requests.map((request) => request.ms);
   return {
     spans: sum("spans"),
     bytes: sum("bytes"),
     seconds: (performance.now() - began) / 1000,
-    acknowledged: { cold: times[0], p50: percentile(times, 0.5), p95: percentile(times, 0.95) },
+    acknowledged: summarize(requests.map((request) => request.ms)),
     traceIds: requests.filter((request) => request.tenant === 0).map((request) => request.traceId),
   };
 }
@@ -59,6 +61,14 @@ export function ragged({ from, to }, i) {
 }
 
 export const asQuery = ({ from, to }) => ({ from: new Date(from).toISOString(), to: new Date(to).toISOString() });
+
+/** Asks a route about the `i`th ragged window. */
+export const ask = (api, route, window, i, query) => api.get(route, { ...asQuery(ragged(window, i)), ...query });
+
+export const timeRoute = (api, route, window, query, count = 20) =>
+  timeCalls(count, (i) => ask(api, route, window, i, query));
+
+export const timeOneTrace = (api, load) => timeCalls(200, (i) => api.get(`traces/${pickTrace(load, i)}`));
 
 /** The `i`th of many ids from all over a load. */
 export const pickTrace = ({ traceIds }, i) => traceIds[(i * 7919) % traceIds.length];
