@@ -96,7 +96,9 @@ void Committer::run(const std::stop_token& stop) {
 std::vector<Committer::Waiter> Committer::next_group(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   arrived_.wait(lock, stop, [this] { return !waiting_.empty(); });
-  arrived_.wait_until(lock, stop, last_began_ + kSpacing, [this] { return waiting_is_pointless(); });
+  // After a slow commit, its senders still get time to come back and join those who waited through it.
+  const Clock::time_point deadline = std::max(last_began_ + kSpacing, last_answered_ + kTurnaround);
+  arrived_.wait_until(lock, stop, deadline, [this] { return waiting_is_pointless(); });
   if (std::exchange(forgetting_, false)) repeats_.clear();
   last_began_ = Clock::now();
   waiting_rows_ = 0;
