@@ -12,5 +12,6 @@ int main(int argc, char** argv) {
   add_export_command(program);
   add_activity_commands(program);
   add_sync_command(program);
+  add_token_command(program);
   return program.run(argc, argv);
 }

@@ -4,7 +4,10 @@
 #include <csignal>
 #include <string_view>
 
+#include <malloc.h>
 #include <sys/resource.h>
+
+#include "base/size.h"
 
 namespace spanfold::cli {
 namespace {
@@ -32,6 +35,10 @@ void prepare_to_serve() {
   const sigset_t signals = stop_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
+
+  // Left to itself, malloc keeps the room of the largest bodies and replies, once for each thread that handled one.
+  mallopt(M_MMAP_THRESHOLD, 2 * kMiB);
+  mallopt(M_TRIM_THRESHOLD, 4 * kMiB);
 
   // With the usual 1,024 descriptors, connections could leave none for the store.
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/file.h"
@@ -13,6 +15,7 @@ namespace spanfold::cli {
 namespace {
 
 constexpr uint64_t kLeastMemory = 512 * kMiB;
+constexpr size_t kShortestToken = 16;
 
 struct StoreFlags {
   Command& command;
@@ -61,13 +64,31 @@ struct NetworkFlags {
 
 struct AccessFlags {
   Command& command;
+  const std::string& admin_token = command.text("--admin-token TOKEN", "Require tokens; this one may do everything");
+  const std::string& metrics_token = command.text("--metrics-token TOKEN", "A token for /metrics alone");
   const bool& no_auth = command.flag("--no-auth", "Listen beyond loopback without tokens, open to all who reach it");
   const std::vector<std::string>& hosts = command.texts("--allow-host NAME", "A further Host to answer without tokens");
   const std::vector<std::string>& origins = command.texts("--cors-origin ORIGIN", "Pages that may send telemetry");
+  const uint64_t& ingest_limit = command.size("--ingest-limit SIZE", "What each tenant may send a second");
+
+  static const std::string& secret(std::string_view flag, const std::string& text) {
+    const auto fits_a_header = [](char c) { return c > ' ' && c <= '~'; };
+    if (text.empty() || (text.size() >= kShortestToken && std::ranges::all_of(text, fits_a_header))) return text;
+    throw WrongCall(fmt::format("{} needs {} or more ASCII characters and no spaces: try `openssl rand -hex 20`", flag,
+                                kShortestToken));
+  }
 
   void apply(server::Options& options) const {
+    if (no_auth && !admin_token.empty()) throw WrongCall("give --admin-token or --no-auth, not both");
+    if (!metrics_token.empty() && (admin_token.empty() || admin_token == metrics_token)) {
+      throw WrongCall("--metrics-token needs an --admin-token, and one that differs from it");
+    }
+    options.tokens = {secret("--admin-token", admin_token), secret("--metrics-token", metrics_token)};
+    options.no_auth = no_auth;
+    options.ingest_rate = ingest_limit;
     options.gate.cors_origins = origins;
     options.gate.hosts = hosts;
+    if (!admin_token.empty()) return;
     for (const server::Address& address : {options.listen, options.grpc_listen.value_or(options.listen)}) {
       if (no_auth || server::is_loopback(address.host)) continue;
       throw WrongCall(fmt::format(

@@ -68,6 +68,11 @@ size_t Committer::queued_bytes() const {
   return queued_bytes_;
 }
 
+Histogram Committer::commit_times() const {
+  const std::lock_guard lock(mutex_);
+  return commit_times_;
+}
+
 void Committer::run(const std::stop_token& stop) {
   for (auto group = next_group(stop); !group.empty(); group = next_group(stop)) {
     std::optional<Error> refusal;
@@ -84,6 +89,7 @@ void Committer::run(const std::stop_token& stop) {
       for (const Waiter& waiter : group) queued_bytes_ -= waiter.bytes;
       senders_ = group.size() + waiting_.size();
       last_answered_ = Clock::now();
+      commit_times_.add(last_answered_ - last_began_);
     }
     for (const Waiter& waiter : std::exchange(group, {})) {
       refusal ? record(Counter::kRefusedStore) : record(waiter.delivery.tally);

@@ -12,6 +12,7 @@
 
 #include "base/counters.h"
 #include "base/error.h"
+#include "base/histogram.h"
 #include "base/size.h"
 #include "store/batch.h"
 #include "store/store.h"
@@ -51,7 +52,9 @@ class Committer {
   // Call after deleting rows, so that they are taken if they are sent again.
   void forget_rows();
 
+  const Options& options() const { return options_; }
   size_t queued_bytes() const;
+  Histogram commit_times() const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -84,6 +87,7 @@ class Committer {
   size_t senders_ = 0;  // As many as the last commit answered or kept waiting.
   Clock::time_point last_began_;
   Clock::time_point last_answered_;
+  Histogram commit_times_;
 
   std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
 };

@@ -4,6 +4,7 @@ pkg_check_modules(grpc REQUIRED IMPORTED_TARGET GLOBAL grpc++)
 
 spanfold_library(server
   PUBLIC
+    spanfold_access
     spanfold_activity
     spanfold_errors
     spanfold_formats

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
 #include "base/counters.h"
 #include "base/error.h"
+#include "server/request.h"
 
 namespace spanfold::server {
 
-// Bounds the bytes of request bodies that are in memory at once. Thread-safe.
+// Bounds the bytes of bodies that are in memory at once. Thread-safe.
 class BodyBudget {
  public:
   // One body's part of the budget.
@@ -25,7 +27,7 @@ class BodyBudget {
       if (budget_.used_.fetch_add(change) + change > budget_.limit_ && bytes > held_) {
         budget_.used_ -= change;
         record(Counter::kRefusedBodies);
-        fail(Fault::kOverloaded, "the server is receiving too much at once: try again shortly");
+        fail(Fault::kOverloaded, "the server is handling too much at once: try again shortly");
       }
       held_ = bytes;
     }
@@ -48,6 +50,26 @@ class BodyBudget {
  private:
   const uint64_t limit_;
   std::atomic<uint64_t> used_ = 0;
+};
+
+// How the memory of the process is shared out to the stages of a request.
+class Budgets {
+  static constexpr uint64_t kIdleMemory = 256 * kMiB;
+  // The densest bodies take 25 times their size on the way into the store: millions of empty spans, for one.
+  static constexpr uint64_t kMostGrowth = 28;
+
+ public:
+  // `memory` is at least twice kIdleMemory.
+  explicit Budgets(uint64_t memory)
+      : largest_body(std::min(kLargestBody, (memory - kIdleMemory) / kMostGrowth / kMiB * kMiB)),
+        arriving(memory / 16),
+        working(std::max(largest_body + largest_body / 4, memory / 32)),
+        leaving(memory / 8) {}
+
+  const uint64_t largest_body;
+  BodyBudget arriving;  // Requests, from their first byte until they are decoded.
+  BodyBudget working;   // Requests, from their decoding until their answer.
+  BodyBudget leaving;   // Replies that their callers have yet to read.
 };
 
 }  // namespace spanfold::server

@@ -9,31 +9,15 @@
 namespace spanfold::server {
 namespace {
 
-void undo_encoding(Exchange& exchange) {
-  Request& request = exchange.request;
-  const auto compression = formats::compression_named(request.header("content-encoding"));
-  if (compression == formats::Compression::kNone || request.body.empty()) return;
-  request.body = formats::decompress(request.body, compression, kLargestBody);
-  exchange.share.resize(request.body.size());
+// The socket's own buffer takes a reply of this size at once.
+constexpr uint64_t kSmallReply = 64 * kKiB;
+
+void drop_body(Exchange& exchange) {
+  std::string().swap(exchange.request.body);
+  exchange.arriving.release();
 }
 
-void handle(const std::shared_ptr<Exchange>& exchange, const Respond& respond) {
-  Request& request = exchange->request;
-  Outcome outcome;
-  try {
-    const bool is_query = exchange->route->scope == TokenScope::kRead;
-    if (is_query && request.cancel.stop_requested()) fail(Fault::kCancelled, "the caller left");
-    undo_encoding(*exchange);
-    if (const auto* deferred = std::get_if<DeferredHandler>(&exchange->route->handler)) {
-      (*deferred)(request, [exchange, respond](Outcome later) { respond(std::move(later)); });
-      return;
-    }
-    outcome = std::get<Handler>(exchange->route->handler)(request);
-  } catch (const std::exception&) {
-    outcome = std::unexpected(current_error(request));
-  }
-  respond(std::move(outcome));
-}
+Traffic::Name traffic_name(const Exchange& exchange) { return {exchange.route->method, exchange.route->path}; }
 
 size_t threads_per_core(size_t each, size_t least, size_t most) {
   return std::clamp(each * std::thread::hardware_concurrency(), least, most);
@@ -41,39 +25,115 @@ size_t threads_per_core(size_t each, size_t least, size_t most) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Routes routes, const Gate& gate, BodyBudget& budget)
+Dispatcher::Dispatcher(Routes routes, const Gate& gate, Budgets& budgets, Traffic& traffic, uint64_t ingest_rate)
     : gate_(gate),
-      budget_(budget),
+      budgets_(budgets),
+      traffic_(traffic),
       router_(std::move(routes), gate),
+      ingest_limit_(ingest_rate),
       open_pool_(2),
       ingest_pool_(threads_per_core(1, 2, 8)),
       query_pool_(threads_per_core(2, 8, 32)),
-      admin_pool_(4) {}
+      admin_pool_(4),
+      monitor_pool_(2) {}
 
 void Dispatcher::admit(Exchange& exchange) const {
   exchange.route = &router_.find(exchange.request);
   gate_.admit(exchange.request, exchange.route->scope);
+  if (exchange.route->scope != TokenScope::kIngest) return;
+
+  const Tenant& tenant = exchange.request.tenant;
+  const auto pause = ingest_limit_.pause_for(tenant);
+  if (pause == Duration::zero()) return;
+  exchange.retry_after = pause;
+  record(Counter::kRefusedRate);
+  fail(Fault::kOverloaded, "the tenant {} is over its limit of {} a second: send less, or raise --ingest-limit",
+       tenant.name(), format_size(ingest_limit_.rate()));
 }
 
-void Dispatcher::make_room(Exchange& exchange, uint64_t size) {
-  if (size > kLargestBody) {
-    fail(Fault::kTooLarge, "the body is over {}: send it in smaller parts", format_size(kLargestBody));
+void Dispatcher::make_room(Exchange& exchange, uint64_t size) const {
+  if (size > budgets_.largest_body) {
+    fail(Fault::kTooLarge, "the body is over {}, as sent or decompressed: send it in smaller parts{}",
+         format_size(budgets_.largest_body), budgets_.largest_body < kLargestBody ? ", or raise --max-memory" : "");
   }
-  exchange.share.resize(size);
+  // No route that is open to all reads a body, and strangers must not take the senders' room.
+  exchange.route->scope == TokenScope::kNone ? drop_body(exchange) : exchange.arriving.resize(size);
+}
+
+Error Dispatcher::refuse(Exchange& exchange) {
+  Error error = current_error(exchange.request);
+  drop_body(exchange);
+  if (exchange.route) traffic_.refuse(traffic_name(exchange), http_status(error.fault()));
+  return error;
 }
 
 void Dispatcher::run(std::shared_ptr<Exchange> exchange, Respond respond) {
+  using Clock = std::chrono::steady_clock;
+  const Traffic::Name name = traffic_name(*exchange);
+  traffic_.begin(name);
+  Respond counted = [this, exchange, name, respond = std::move(respond), began = Clock::now()](Outcome outcome) {
+    exchange->working.release();
+    outcome = with_room_to_leave(*exchange, std::move(outcome));
+    traffic_.end(name, outcome ? outcome->status : http_status(outcome.error().fault()), Clock::now() - began);
+    respond(std::move(outcome));
+  };
   WorkerPool& pool = pool_for(exchange->route->scope);
-  pool.post([exchange = std::move(exchange), respond = std::move(respond)] {
-    handle(exchange, respond);
-    std::string().swap(exchange->request.body);
-    exchange->share.release();
+  pool.post([this, exchange = std::move(exchange), counted = std::move(counted)] {
+    handle(*exchange, counted);
+    drop_body(*exchange);
   });
+}
+
+void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
+  Request& request = exchange.request;
+  const Route& route = *exchange.route;
+  Outcome outcome;
+  try {
+    if (route.scope == TokenScope::kRead && request.cancel.stop_requested()) fail(Fault::kCancelled, "the caller left");
+    undo_encoding(exchange);
+    exchange.working.resize(request.body.size());
+    if (route.scope == TokenScope::kIngest) ingest_limit_.charge(request.tenant, request.body.size());
+    if (const auto* deferred = std::get_if<DeferredHandler>(&route.handler)) {
+      (*deferred)(request, respond);
+      return;
+    }
+    outcome = std::get<Handler>(route.handler)(request);
+  } catch (const std::exception&) {
+    outcome = std::unexpected(current_error(request));
+  }
+  respond(std::move(outcome));
+}
+
+// The result takes its room as it grows, so bodies that are small on the wire can't outgrow the budget.
+void Dispatcher::undo_encoding(Exchange& exchange) const {
+  Request& request = exchange.request;
+  const auto compression = formats::compression_named(request.header("content-encoding"));
+  if (compression == formats::Compression::kNone || request.body.empty()) return;
+  formats::MemoryStream packed(request.body);
+  const auto pieces = formats::decompressing(packed, compression);
+  std::string body;
+  for (std::string_view piece = pieces->next(); !piece.empty(); piece = pieces->next()) {
+    make_room(exchange, std::max(request.body.size(), body.size() + piece.size()));
+    body += piece;
+  }
+  request.body = std::move(body);
+}
+
+Outcome Dispatcher::with_room_to_leave(Exchange& exchange, Outcome outcome) const {
+  if (!outcome || outcome->body.size() <= kSmallReply) return outcome;
+  try {
+    // A reply of any size can go out, and no single one keeps the others waiting.
+    exchange.leaving.resize(std::min<uint64_t>(outcome->body.size(), budgets_.leaving.limit() / 2));
+    return outcome;
+  } catch (const Error& error) {
+    return std::unexpected(error);
+  }
 }
 
 WorkerPool& Dispatcher::pool_for(TokenScope scope) {
   if (scope == TokenScope::kNone) return open_pool_;
   if (scope == TokenScope::kIngest) return ingest_pool_;
+  if (scope == TokenScope::kMonitor) return monitor_pool_;
   return scope == TokenScope::kRead ? query_pool_ : admin_pool_;
 }
 

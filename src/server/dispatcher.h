@@ -3,50 +3,65 @@
 #include <memory>
 #include <stop_token>
 
+#include "access/ingest_limit.h"
 #include "server/body_budget.h"
 #include "server/gate.h"
 #include "server/router.h"
+#include "server/traffic.h"
 #include "server/worker_pool.h"
 
 namespace spanfold::server {
 
 // One request on its way from a transport to its handler and back.
 struct Exchange {
-  explicit Exchange(BodyBudget& budget) : share(budget) { request.cancel = caller_left.get_token(); }
+  explicit Exchange(Budgets& budgets) : arriving(budgets.arriving), working(budgets.working), leaving(budgets.leaving) {
+    request.cancel = caller_left.get_token();
+  }
 
   Request request;
   const Route* route = nullptr;
-  BodyBudget::Share share;
+  BodyBudget::Share arriving;
+  BodyBudget::Share working;
+  BodyBudget::Share leaving;
   std::stop_source caller_left;
+  std::chrono::seconds retry_after{1};  // For a refusal that will pass.
 };
 
 // What HTTP and gRPC have in common: routing, admission, and the threads that handlers run on. Thread-safe.
 class Dispatcher {
  public:
-  Dispatcher(Routes routes, const Gate& gate, BodyBudget& budget);
+  Dispatcher(Routes routes, const Gate& gate, Budgets& budgets, Traffic& traffic, uint64_t ingest_rate);
 
   const Gate& gate() const { return gate_; }
-  BodyBudget& budget() const { return budget_; }
+  Budgets& budgets() const { return budgets_; }
 
   // Routes a request by its head and checks the caller, before any of the body is read. Throws to refuse it.
   void admit(Exchange& exchange) const;
   // Throws unless an admitted request's body may grow to `size` bytes.
-  static void make_room(Exchange& exchange, uint64_t size);
+  void make_room(Exchange& exchange, uint64_t size) const;
+  // Gives up on a request that won't be run, because of the exception that is being handled.
+  Error refuse(Exchange& exchange);
   // Runs the handler of an admitted, whole request. `respond` is called once, on another thread.
   void run(std::shared_ptr<Exchange> exchange, Respond respond);
 
  private:
+  void handle(Exchange& exchange, const Respond& respond);
+  void undo_encoding(Exchange& exchange) const;
+  Outcome with_room_to_leave(Exchange& exchange, Outcome outcome) const;
   WorkerPool& pool_for(TokenScope scope);
 
   const Gate& gate_;
-  BodyBudget& budget_;
+  Budgets& budgets_;
+  Traffic& traffic_;
   Router router_;
+  access::IngestLimit ingest_limit_;
 
   // Apart, so that slow work of one kind never holds up another.
   WorkerPool open_pool_;
   WorkerPool ingest_pool_;
   WorkerPool query_pool_;
   WorkerPool admin_pool_;
+  WorkerPool monitor_pool_;
 };
 
 // The exception that is being handled, as an Error. One that is Spanfold's own fault is logged.

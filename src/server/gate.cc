@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/counters.h"
 #include "base/text.h"
 #include "server/address.h"
 
@@ -32,9 +33,33 @@ bool is_cross_site(const Request& request) {
        excerpt(request.header("origin")));
 }
 
+// A DSN's key comes in `X-Sentry-Auth: Sentry sentry_version=7, sentry_key=KEY`, or from a browser in the URL.
+std::string_view sentry_key_of(const Request& request) {
+  constexpr std::string_view kField = "sentry_key=";
+  const std::string_view fields = request.header("x-sentry-auth");
+  const size_t field = fields.find(kField);
+  if (field == std::string_view::npos) return request.parameters.peek("sentry_key").value_or("");
+  return trim(split(fields.substr(field + kField.size()), ',').front());
+}
+
+std::string_view secret_of(const Request& request, TokenScope needed) {
+  constexpr std::string_view kBearer = "bearer ";
+  const std::string_view credentials = request.header("authorization");
+  if (equals_any_case(credentials.substr(0, kBearer.size()), kBearer)) return trim(credentials.substr(kBearer.size()));
+  // URLs end up in logs, so one opens nothing but ingest.
+  return needed == TokenScope::kIngest ? sentry_key_of(request) : "";
+}
+
+std::string_view token_for(TokenScope scope) {
+  if (scope == TokenScope::kOperator) return "the server's --admin-token";
+  if (scope == TokenScope::kMonitor) return "the server's --metrics-token or --admin-token";
+  if (scope == TokenScope::kAdmin) return "an admin token";
+  return scope == TokenScope::kRead ? "a read or admin token" : "an ingest or admin token";
+}
+
 }  // namespace
 
-Gate::Gate(GateOptions options) : options_(std::move(options)) {
+Gate::Gate(GateOptions options, const access::Tokens& tokens) : options_(std::move(options)), tokens_(tokens) {
   for (std::string& host : options_.hosts) host = host_of(host);
   for (std::string& origin : options_.cors_origins) {
     origin = to_lower(origin);
@@ -43,10 +68,34 @@ Gate::Gate(GateOptions options) : options_(std::move(options)) {
 }
 
 void Gate::admit(Request& request, TokenScope needed) const {
-  check_host(request);
+  if (!tokens_.required()) check_host(request);
   check_site(request, needed);
-  request.scope = TokenScope::kOperator;
-  if (const auto name = request.header("x-scope-orgid"); !name.empty()) request.tenant = Tenant(name);
+  if (needed == TokenScope::kNone) return;
+
+  const auto token = tokens_.required() ? authenticate(request, needed) : access::Token{.scope = TokenScope::kOperator};
+  const std::string_view named = request.header("x-scope-orgid");
+  const Tenant tenant = named.empty() ? token.tenant : Tenant(named);
+  if (tenant != token.tenant && token.scope != TokenScope::kOperator) {
+    fail(Fault::kForbidden, "this token is for the tenant {}, not {}", token.tenant.name(), tenant.name());
+  }
+  request.tenant = tenant;
+  request.scope = token.scope;
+  request.viewer = token.viewer;
+}
+
+access::Token Gate::authenticate(const Request& request, TokenScope needed) const {
+  const std::string_view secret = secret_of(request, needed);
+  const std::optional<access::Token> token = tokens_.find(secret);
+  if (!token) {
+    record(Counter::kRefusedToken);
+    if (!secret.empty()) fail(Fault::kUnauthorized, "this token is unknown, or was revoked");
+    fail(Fault::kUnauthorized, "this needs {}: send `Authorization: Bearer TOKEN`, or give a command --token",
+         token_for(needed));
+  }
+  if (!covers(token->scope, needed)) {
+    fail(Fault::kForbidden, "this needs {}, and this token's scope is {}", token_for(needed), name_of(token->scope));
+  }
+  return *token;
 }
 
 // A foreign name that resolves to this machine would let any web page read the data.

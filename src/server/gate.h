@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "access/tokens.h"
 #include "server/reply.h"
 #include "server/request.h"
 
@@ -18,7 +19,7 @@ struct GateOptions {
 // Decides who is calling, and whether they may. Thread-safe.
 class Gate {
  public:
-  explicit Gate(GateOptions options);
+  Gate(GateOptions options, const access::Tokens& tokens);
 
   // Sets the request's tenant, scope and viewer from its head, or throws.
   void admit(Request& request, TokenScope needed) const;
@@ -30,10 +31,12 @@ class Gate {
 
  private:
   bool allows_origin(std::string_view origin) const;
+  access::Token authenticate(const Request& request, TokenScope needed) const;
   void check_host(const Request& request) const;
   void check_site(const Request& request, TokenScope needed) const;
 
   GateOptions options_;
+  const access::Tokens& tokens_;
 };
 
 }  // namespace spanfold::server

@@ -14,8 +14,8 @@
 namespace spanfold::server {
 namespace {
 
-// A google.rpc.Status whose RetryInfo asks for a second's pause.
-std::string retry_details(int code, const std::string& message) {
+// A google.rpc.Status whose RetryInfo asks for a pause.
+std::string retry_details(int code, const std::string& message, std::chrono::seconds pause) {
   std::string details;
   protozero::pbf_writer status(details);
   status.add_int32(1, code);
@@ -23,15 +23,15 @@ std::string retry_details(int code, const std::string& message) {
   protozero::pbf_writer any(status, 3);
   any.add_string(1, "type.googleapis.com/google.rpc.RetryInfo");
   protozero::pbf_writer retry_info(any, 2);
-  protozero::pbf_writer(retry_info, 1).add_int64(1, 1);
+  protozero::pbf_writer(retry_info, 1).add_int64(1, pause.count());
   retry_info.commit();
   any.commit();
   return details;
 }
 
-grpc::Status grpc_status(const Error& error) {
+grpc::Status grpc_status(const Error& error, std::chrono::seconds pause) {
   const int code = status_of(error.fault()).grpc;
-  const std::string details = is_passing(error.fault()) ? retry_details(code, error.what()) : "";
+  const std::string details = is_passing(error.fault()) ? retry_details(code, error.what(), pause) : "";
   return {static_cast<grpc::StatusCode>(code), error.what(), details};
 }
 
@@ -46,7 +46,7 @@ std::string encoding_of_message(std::string_view message) {
 class UnaryCall final : public grpc::ServerGenericBidiReactor {
  public:
   UnaryCall(grpc::GenericCallbackServerContext& context, Dispatcher& dispatcher, Duration patience)
-      : dispatcher_(dispatcher), exchange_(std::make_shared<Exchange>(dispatcher.budget())) {
+      : dispatcher_(dispatcher), exchange_(std::make_shared<Exchange>(dispatcher.budgets())) {
     Request& request = exchange_->request;
     request.method = kGrpc;
     request.path = context.method();
@@ -57,7 +57,11 @@ class UnaryCall final : public grpc::ServerGenericBidiReactor {
     try {
       dispatcher_.admit(*exchange_);
     } catch (const std::exception&) {
-      Finish(grpc_status(current_error(request)));
+      answer(std::unexpected(dispatcher_.refuse(*exchange_)));
+      return;
+    }
+    if (exchange_->route->scope == TokenScope::kNone) {
+      dispatch();
       return;
     }
     on_stall_.emplace(stalled_.get_token(), [&context] { context.TryCancel(); });
@@ -73,26 +77,30 @@ class UnaryCall final : public grpc::ServerGenericBidiReactor {
     try {
       std::vector<grpc::Slice> slices;
       if (!has_message || !message_.Dump(&slices).ok()) fail(Fault::kInvalid, "the call has no message");
-      Dispatcher::make_room(*exchange_, message_.Length());
+      dispatcher_.make_room(*exchange_, message_.Length());
       request.body.reserve(message_.Length());
       for (const grpc::Slice& slice : slices)
         request.body.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
       message_.Clear();
       request.headers["content-encoding"] = encoding_of_message(request.body);
     } catch (const std::exception&) {
-      Finish(grpc_status(current_error(request)));
+      answer(std::unexpected(dispatcher_.refuse(*exchange_)));
       return;
     }
-    dispatcher_.run(exchange_, [this](const Outcome& outcome) { answer(outcome); });
+    dispatch();
   }
 
   void OnCancel() override { exchange_->caller_left.request_stop(); }
   void OnDone() override { delete this; }
 
  private:
+  void dispatch() {
+    dispatcher_.run(exchange_, [this](const Outcome& outcome) { answer(outcome); });
+  }
+
   void answer(const Outcome& outcome) {
     if (!outcome) {
-      Finish(grpc_status(outcome.error()));
+      Finish(grpc_status(outcome.error(), exchange_->retry_after));
       return;
     }
     const grpc::Slice reply(outcome->body);
@@ -139,8 +147,8 @@ GrpcServer::GrpcServer(Address address, const std::optional<TlsIdentity>& tls, D
   int port = 0;
   builder.AddListeningPort(address_.text(), credentials(tls), &port);
   builder.RegisterCallbackGenericService(service_.get());
-  builder.SetMaxReceiveMessageSize(kLargestBody);
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(dispatcher.budget().limit()));
+  builder.SetMaxReceiveMessageSize(static_cast<int>(dispatcher.budgets().largest_body));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(dispatcher.budgets().arriving.limit()));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 100);
   // The library would inflate a message whole before it looks at its size.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);

@@ -46,7 +46,7 @@ void compress_body(Reply& reply) {
 Reply failure_reply(const Error& error, const Exchange& exchange) {
   const auto word = exchange.route ? exchange.route->word_failure : nullptr;
   Reply reply = word ? word(exchange.request, error) : error_reply(error);
-  if (is_passing(error.fault())) reply.headers.try_emplace("Retry-After", "1");
+  if (is_passing(error.fault())) reply.headers.try_emplace("Retry-After", std::to_string(exchange.retry_after.count()));
   if (error.fault() == Fault::kUnauthorized) reply.headers["WWW-Authenticate"] = "Bearer";
   return reply;
 }

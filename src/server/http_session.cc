@@ -22,7 +22,7 @@ HttpSession::HttpSession(std::unique_ptr<Link> link, Dispatcher& dispatcher, Dur
 void HttpSession::await_request() {
   link_->close_after(exchange_ && input_.empty() ? kIdleTime : patience_);
   state_ = State::kReadingHead;
-  exchange_ = std::make_shared<Exchange>(dispatcher_.budget());
+  exchange_ = std::make_shared<Exchange>(dispatcher_.budgets());
   parser_.emplace(exchange_->request);
   advance();
 }
@@ -65,7 +65,7 @@ void HttpSession::advance() {
     }
     if (state_ == State::kReadingBody) {
       parser_->consume(input_);
-      Dispatcher::make_room(*exchange_, exchange_->request.body.size());
+      dispatcher_.make_room(*exchange_, exchange_->request.body.size());
       const Duration spent = std::chrono::steady_clock::now() - exchange_->request.received;
       link_->close_after(std::min(patience_, kPatiencesPerBody * patience_ - spent));
       if (parser_->is_done()) dispatch();
@@ -73,10 +73,8 @@ void HttpSession::advance() {
   } catch (const std::exception&) {
     state_ = State::kAnswering;
     if (!parser_->is_done()) last_request_ = true;
-    std::string().swap(exchange_->request.body);
-    exchange_->share.release();
     link_->close_after(std::nullopt);
-    send_reply(finish_for_http(std::unexpected(current_error(exchange_->request)), *exchange_, dispatcher_.gate()));
+    send_reply(finish_for_http(std::unexpected(dispatcher_.refuse(*exchange_)), *exchange_, dispatcher_.gate()));
   }
   read_more();
 }
@@ -85,7 +83,7 @@ void HttpSession::admit() {
   if (!parser_->keep_alive() || !parser_->is_http_1_1()) last_request_ = true;
   dispatcher_.admit(*exchange_);
   // Refuses early what can't fit. Only the bytes that do arrive keep their room.
-  Dispatcher::make_room(*exchange_, parser_->content_length().value_or(0));
+  dispatcher_.make_room(*exchange_, parser_->content_length().value_or(0));
   state_ = State::kReadingBody;
   if (equals_any_case(exchange_->request.header("expect"), "100-continue")) send(http_status_line(100) + "\r\n");
 }

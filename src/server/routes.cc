@@ -29,6 +29,7 @@ Routes all_routes(const Services& services) {
   add_activity_write_routes(routes, services);
   add_error_routes(routes, services);
   add_status_routes(routes, services);
+  add_token_routes(routes, services);
   add_route_list(routes);
   return routes;
 }

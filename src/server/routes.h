@@ -2,6 +2,9 @@
 
 #include "server/route.h"
 
+namespace spanfold::access {
+class Tokens;
+}
 namespace spanfold::store {
 class Store;
 }
@@ -11,10 +14,17 @@ class Committer;
 
 namespace spanfold::server {
 
+class BodyBudget;
+class Traffic;
+
 // What handlers work with. It outlives them.
 struct Services {
   store::Store& store;
   ingest::Committer& committer;
+  access::Tokens& tokens;
+  const BodyBudget& bodies;
+  const Traffic& traffic;
+  Timestamp started = now();
 };
 
 // The route table. Each subject has a file NAME_routes.cc, a line below, and a line in routes.cc:
@@ -34,5 +44,6 @@ void add_otlp_routes(Routes& routes, const Services& services);
 void add_trace_routes(Routes& routes, const Services& services);
 void add_facet_routes(Routes& routes, const Services& services);
 void add_status_routes(Routes& routes, const Services& services);
+void add_token_routes(Routes& routes, const Services& services);
 
 }  // namespace spanfold::server

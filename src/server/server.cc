@@ -1,7 +1,5 @@
 #include "server/server.h"
 
-#include <algorithm>
-
 #include "ingest/committer.h"
 #include "server/grpc_server.h"
 #include "server/http_server.h"
@@ -12,9 +10,6 @@ namespace {
 // How long queries and uploads may go on once the server is stopping.
 constexpr Duration kGrace = std::chrono::seconds(5);
 
-// Bodies and the rows made from them each get a part of the memory that always has room for the largest request.
-uint64_t ingest_memory(const Options& options) { return std::max(options.store.limits.memory / 16, kLargestBody); }
-
 }  // namespace
 
 // In the order of their needs: each part outlives those below it.
@@ -22,16 +17,23 @@ struct Server::Parts {
   const Options options;
   store::Store store{options.store};
   Listener listener{options.listen, options.tls};
-  BodyBudget budget{ingest_memory(options)};
-  ingest::Committer committer{store, {.queue_bytes = ingest_memory(options)}};
-  Gate gate{options.gate};
-  Services services{store, committer};
-  Dispatcher dispatcher{all_routes(services), gate, budget};
+  Budgets budgets{options.store.limits.memory};
+  Traffic traffic;
+  ingest::Committer committer{store, {.queue_bytes = options.store.limits.memory / 16}};
+  access::Tokens tokens{store.engine(), options.tokens};
+  Gate gate{options.gate, tokens};
+  Services services{store, committer, tokens, budgets.arriving, traffic};
+  Dispatcher dispatcher{all_routes(services), gate, budgets, traffic, options.ingest_rate};
   std::optional<GrpcServer> grpc;
   std::optional<HttpServer> http;
 };
 
-Server::Server(Options options) : parts_(new Parts{std::move(options)}) {}
+Server::Server(Options options) : parts_(new Parts{std::move(options)}) {
+  // A configuration that went missing must not open up what was closed.
+  if (!parts_->tokens.required() && parts_->tokens.any_stored() && !parts_->options.no_auth) {
+    fail(Fault::kInvalid, "this store has tokens: set --admin-token, or add --no-auth to serve it without them");
+  }
+}
 
 Server::~Server() {
   const auto deadline = std::chrono::steady_clock::now() + kGrace;

@@ -17,6 +17,11 @@ struct Options {
   std::optional<Address> grpc_listen;
   std::optional<TlsIdentity> tls;
   GateOptions gate;
+  access::ConfiguredTokens tokens;
+  // Serve without tokens, even if the store has some.
+  bool no_auth = false;
+  // Bytes a second that each tenant may send; 0 is no limit.
+  uint64_t ingest_rate = 0;
   // How long a client may stall in the middle of a request or a reply.
   Duration patience = std::chrono::seconds(30);
 };

@@ -1,0 +1,3 @@
+find_package(OpenSSL REQUIRED GLOBAL)
+
+spanfold_library(access PUBLIC spanfold_store PRIVATE OpenSSL::Crypto)

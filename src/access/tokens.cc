@@ -1,0 +1,125 @@
+#include "access/tokens.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/rows.h"
+
+namespace spanfold::access {
+namespace {
+
+constexpr Duration kReloadInterval = std::chrono::seconds(2);
+constexpr size_t kMostPerTenant = 1000;
+
+// Secrets are long and random, so a fast hash guards them, and comparing hashes leaks nothing through timing.
+std::string hash_of(std::string_view secret) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(secret.data()), secret.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+// Only word characters, as the key of a Sentry DSN must be.
+std::string new_secret() {
+  std::array<unsigned char, 20> bytes{};
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1) fail(Fault::kUnavailable, "the system gave no random bytes");
+  return fmt::format("sf_{:02x}", fmt::join(bytes, ""));
+}
+
+}  // namespace
+
+Tokens::Tokens(engine::Engine& engine, const ConfiguredTokens& configured) : engine_(engine) {
+  reload();
+  if (configured.admin.empty()) return;
+  configured_.emplace(hash_of(configured.admin), TokenScope::kOperator);
+  if (!configured.metrics.empty()) configured_.emplace(hash_of(configured.metrics), TokenScope::kMonitor);
+  reloading_.emplace("reading the tokens", kReloadInterval, [this](const std::stop_token&) { reload(); });
+}
+
+bool Tokens::any_stored() const {
+  const std::scoped_lock lock(mutex_);
+  return !by_hash_.empty();
+}
+
+std::optional<Token> Tokens::find(std::string_view secret) const {
+  const std::string hash = hash_of(secret);
+  if (configured_.contains(hash)) return Token{.scope = configured_.at(hash)};
+  const std::scoped_lock lock(mutex_);
+  const auto found = by_hash_.find(hash);
+  if (found == by_hash_.end()) return std::nullopt;
+  return found->second;
+}
+
+std::vector<Token> Tokens::list(const Tenant& tenant) {
+  reload();
+  std::vector<Token> tokens;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [hash, token] : by_hash_) {
+    if (token.tenant == tenant) tokens.push_back(token);
+  }
+  std::ranges::sort(tokens, {}, &Token::created);
+  return tokens;
+}
+
+std::string Tokens::create(Token& token) {
+  if (!required()) fail(Fault::kInvalid, "this server asks for no tokens: serve with --admin-token first");
+  if (token.viewer && token.scope != TokenScope::kRead) fail(Fault::kInvalid, "only a read token can have a viewer");
+  if (list(token.tenant).size() >= kMostPerTenant) {
+    fail(Fault::kInvalid, "a tenant has at most {} tokens: revoke some", kMostPerTenant);
+  }
+  std::string secret = new_secret();
+  token.hash = hash_of(secret);
+  token.created = now();
+  write(token, /*revoked=*/false);
+  return secret;
+}
+
+Token Tokens::revoke(const Tenant& tenant, std::string_view id) {
+  for (const Token& token : list(tenant)) {
+    if (token.id() != id) continue;
+    write(token, /*revoked=*/true);
+    return token;
+  }
+  fail(Fault::kNotFound, "the tenant {} has no token with the id {}: see `spanfold token list`", tenant.name(),
+       excerpt(id));
+}
+
+void Tokens::write(const Token& token, bool revoked) {
+  engine::Params row;
+  row.set("hash", token.hash).set("tenant", token.tenant.name()).set("scope", name_of(token.scope));
+  row.set("name", token.name).set("viewer", token.viewer.value_or("")).set("created", token.created);
+
+  const std::scoped_lock store_lock(store_mutex_);
+  engine_.run({R"(
+      INSERT INTO tokens (hash, tenant, scope, name, viewer, created, revoked)
+      SELECT {hash:String}, {tenant:String}, {scope:String}, {name:String}, {viewer:String}, {created:Int64},
+             {revoked:UInt8})",
+               row.set("revoked", revoked)});
+  const std::scoped_lock lock(mutex_);
+  if (revoked) {
+    by_hash_.erase(token.hash);
+  } else {
+    by_hash_.emplace(token.hash, token);
+  }
+}
+
+void Tokens::reload() {
+  const std::scoped_lock store_lock(store_mutex_);
+  const engine::Output output =
+      engine_.run({.sql = "SELECT hash, tenant, scope, name, viewer, created FROM tokens FINAL WHERE NOT revoked"});
+  std::map<std::string, Token> stored;
+  engine::RowReader().each(output.bytes, [&](const std::string& hash, std::string_view tenant, int8_t scope,
+                                             const std::string& name, const std::string& viewer, Timestamp created) {
+    stored[hash] = {
+        Tenant(tenant), TokenScope(scope), name, viewer.empty() ? std::nullopt : std::optional(viewer), created, hash};
+  });
+  const std::scoped_lock lock(mutex_);
+  by_hash_ = std::move(stored);
+}
+
+}  // namespace spanfold::access

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "access/scope.h"
+#include "base/periodic.h"
+#include "engine/engine.h"
+#include "model/tenant.h"
+
+namespace spanfold::access {
+
+struct Token {
+  Tenant tenant;
+  TokenScope scope = TokenScope::kNone;
+  std::string name;
+  std::optional<std::string> viewer;  // Whose view of activity it is limited to: a user id, or `anonymous`.
+  Timestamp created;
+  std::string hash;
+
+  // Names the token without giving it away.
+  std::string id() const { return hash.substr(0, 12); }
+};
+
+// The secrets that come from the configuration. Without an admin token, no token is required.
+struct ConfiguredTokens {
+  std::string admin;
+  std::string metrics;
+};
+
+// The tokens in force: the configured and the stored ones. Thread-safe.
+//
+// They are all held in memory, so `find` never waits for the store. A change holds at once on this server, and within
+// seconds on others that share the store.
+class Tokens {
+ public:
+  Tokens(engine::Engine& engine, const ConfiguredTokens& configured);
+
+  bool required() const { return !configured_.empty(); }
+  bool any_stored() const;
+
+  std::optional<Token> find(std::string_view secret) const;
+  // Oldest first.
+  std::vector<Token> list(const Tenant& tenant);
+
+  // Fills in the token's `created` and `hash`, stores it, and returns its secret, which is kept nowhere.
+  std::string create(Token& token);
+  // Throws kNotFound unless the tenant has such a token.
+  Token revoke(const Tenant& tenant, std::string_view id);
+
+ private:
+  void reload();
+  void write(const Token& token, bool revoked);
+
+  engine::Engine& engine_;
+  std::map<std::string, TokenScope> configured_;  // By hash.
+
+  std::mutex store_mutex_;  // Held across the store's reads and writes, so that a reload can't undo a change.
+  mutable std::mutex mutex_;
+  std::map<std::string, Token> by_hash_;  // Guarded by mutex_.
+
+  std::optional<Periodic> reloading_;
+};
+
+}  // namespace spanfold::access

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <expected>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/counters.h"
+#include "server/routes.h"
+#include "server/traffic.h"
+#include "store/statistics.h"
+
+namespace spanfold::server {
+
+// The server at one moment. The status page and /metrics are two wordings of it.
+struct Status {
+  struct Usage {
+    uint64_t used = 0;
+    uint64_t limit = 0;
+  };
+
+  // A tenant whose activity comes from `spanfold sync`.
+  struct Sync {
+    std::string tenant;
+    std::optional<Duration> delay;  // Since it last caught up; nothing until it first has.
+    int64_t pending = 0;
+  };
+
+  struct Stored {
+    store::Statistics statistics;
+    std::vector<Sync> syncs;
+  };
+
+  Timestamp started;
+  Tally counters;
+  Usage memory;
+  Usage bodies;
+  Usage queue;
+  Histogram commit_times;
+  std::map<Traffic::Name, Traffic::Figures> routes;
+  // Or why the store doesn't answer, which is when the rest is needed most.
+  std::expected<Stored, std::string> stored;
+};
+
+Status read_status(const Services& services);
+
+json::object status_json(const Status& status);
+// Prometheus's text format.
+std::string status_metrics(const Status& status);
+
+}  // namespace spanfold::server

@@ -1,0 +1,122 @@
+// Walks the server's own route table, so a new route is tested from the day that it is added.
+
+import assert from "node:assert/strict";
+import { after, before, it } from "node:test";
+import { GRPC, grpcCall } from "../support/grpc.js";
+import { holderOf, METRICS_TOKEN, startGuarded } from "./fixtures.js";
+import { nameOf, sampleOf, stock } from "./samples.js";
+
+/** By a route's scope, the tokens that may call it. */
+const ADMITTED = {
+  ingest: ["ingest", "admin"],
+  read: ["read", "viewer", "admin"],
+  admin: ["admin"],
+  operator: [],
+  monitor: ["monitor"],
+};
+
+/** The routes that show nothing of a tenant's data. */
+const OPEN = ["GET /healthz", "GET /readyz"];
+const ALIKE_FOR_ALL = ["GET /api/v1/routes", "GET /api/v1/openapi.yaml"];
+
+const HTTP_STATUS = { [GRPC.ok]: 200, [GRPC.unauthenticated]: 401, [GRPC.forbidden]: 403 };
+
+let server, routes, ours, theirs;
+const routesOf = (...scopes) => routes.filter(({ scope }) => scopes.includes(scope));
+const isQuery = ({ scope, method }) => scope === "read" || (scope === "admin" && method === "GET");
+
+async function tenantNamed(tenant) {
+  const holders = {};
+  for (const scope of ["ingest", "read", "admin"]) holders[scope] = await holderOf(server, tenant, scope);
+  return { ...holders, viewer: await holderOf(server, tenant, "read", { viewer: 1 }) };
+}
+
+before(async () => {
+  server = await startGuarded();
+  ({ routes } = await server.api.get("routes"));
+  [ours, theirs] = [await tenantNamed("ours"), await tenantNamed("theirs")];
+});
+after(() => server?.stop());
+
+async function call(route, api, { rollups, owner = ours.admin } = {}) {
+  const { path, message, ...options } = await sampleOf(route, owner);
+  if (route.method !== "GRPC") {
+    return api.request(route.method, path, { ...options, query: { ...options.query, ...(rollups && { rollups }) } });
+  }
+  const metadata = {
+    ...(api.token && { authorization: `Bearer ${api.token}` }),
+    ...(api.tenant && { "x-scope-orgid": api.tenant }),
+  };
+  const reply = await grpcCall(server.grpc, path, message ?? Buffer.alloc(0), { metadata });
+  return { status: HTTP_STATUS[reply.code] ?? 500, text: `${reply.message}${reply.reply}` };
+}
+
+/** All that a tenant can see, by route: from the rollups, and from raw rows where a route takes that. */
+async function viewOf({ admin }) {
+  const view = {};
+  for (const route of routes.filter(isQuery)) {
+    const replies = [await call(route, admin, { owner: admin })];
+    if (replies[0].body?.meta) replies.push(await call(route, admin, { owner: admin, rollups: "off" }));
+    view[nameOf(route)] = replies.map(({ status, body, text }) => ({
+      status,
+      content: body ? { ...body, meta: undefined, ...(route.path.endsWith("/sync") && { version: undefined }) } : text,
+    }));
+  }
+  return view;
+}
+
+function assertAccepted(route, { status, text }) {
+  assert.ok(status < 300, `${nameOf(route)} answered ${status}: give it a request in samples.js. ${text ?? ""}`);
+}
+
+it("every route turns away each token but its own, and a header that names another tenant", async () => {
+  assert.deepEqual(routesOf("none").map(nameOf), OPEN);
+  const holders = { ...ours, monitor: server.api.as({ token: METRICS_TOKEN }) };
+  for (const route of routes.filter(({ scope }) => scope !== "none")) {
+    const expect = async (status, api, who) =>
+      assert.equal((await call(route, api)).status, status, `${nameOf(route)} ${who}`);
+    await expect(401, server.api.as({ token: undefined, tenant: "ours" }), "without a token");
+    await expect(401, server.api.as({ token: ours.admin.id }), "with a token's id");
+    for (const [kind, api] of Object.entries(holders)) {
+      if (!ADMITTED[route.scope].includes(kind)) await expect(403, api, `with ${kind}`);
+      await expect(403, api.as({ tenant: "theirs" }), `with ${kind}, as another tenant`);
+    }
+  }
+});
+
+it("no answer depends on another tenant's data", async () => {
+  const empty = await viewOf(ours);
+  await stock(ours.admin, "ours");
+  const alone = await viewOf(ours);
+  for (const route of routes.filter(isQuery)) {
+    const name = nameOf(route);
+    assertAccepted(route, alone[name][0]);
+    if (ALIKE_FOR_ALL.includes(name) || route.path === "/api/v1/whoami") continue;
+    assert.notDeepEqual(alone[name], empty[name], `${name} shows no data: give it some in samples.js`);
+  }
+
+  await stock(theirs.admin, "theirs", Date.now() - 300_000);
+  assert.deepEqual(await viewOf(ours), alone);
+  assert.doesNotMatch(JSON.stringify(await viewOf(theirs)), /\bours\b/);
+});
+
+it("a read token changes nothing, and an ingest token learns nothing", async () => {
+  const earlier = await viewOf(ours);
+  for (const route of routesOf("read")) assertAccepted(route, await call(route, ours.read));
+  assert.deepEqual(await viewOf(ours), earlier);
+
+  for (const route of routesOf("ingest")) {
+    const reply = await call(route, ours.ingest);
+    assertAccepted(route, reply);
+    assert.doesNotMatch(`${route.method} ${reply.text}`, /^GET|\bours\b|theirs/, nameOf(route));
+  }
+});
+
+it("no write reaches another tenant", async () => {
+  const earlier = await viewOf(theirs);
+  const writes = routesOf("ingest", "admin").filter((route) => !isQuery(route));
+  const erases = (route) => Number(route.path.endsWith("/erase"));
+  for (const route of writes.sort((a, b) => erases(a) - erases(b)))
+    assertAccepted(route, await call(route, ours.admin));
+  assert.deepEqual(await viewOf(theirs), earlier);
+});

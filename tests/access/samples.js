@@ -1,0 +1,110 @@
+// Data of every kind for a tenant, and a request that each route accepts.
+
+import { nanos, toRequest } from "../support/otlp.js";
+import { field, toProtobuf } from "../support/protobuf.js";
+
+const START = Date.now() - 600_000;
+const WINDOW = { from: new Date(START - 3_600_000).toISOString(), to: new Date(START + 3_600_000).toISOString() };
+
+const jsonLines = (...rows) => ({
+  body: rows.map((row) => JSON.stringify(row)).join("\n"),
+  headers: { "Content-Type": "application/x-ndjson" },
+});
+
+function activityOf(mark, start) {
+  const time = new Date(start).toISOString();
+  const named = { id: 1, name: mark, path: mark, visibility_level: "public" };
+  const inProject = { id: 1, project_id: 1, author_id: 1, created_at: time };
+  return {
+    users: { id: 1, username: mark, name: mark },
+    namespaces: named,
+    projects: { ...named, namespace_id: 1 },
+    issues: { ...inProject, state_id: "opened" },
+    environments: { ...inProject, name: mark, tier: "production" },
+    deployments: { ...inProject, environment_id: 1, status: "success", ref: mark, finished_at: time },
+    events: { ...inProject, action: "pushed" },
+  };
+}
+
+async function reportSync(api, mark) {
+  const { version } = await api.get("activity/sync");
+  return { query: { version }, json: { checkpoint: { mark }, pending: {} } };
+}
+
+/** Every tenant gets the same ids, so that a lookup which forgets the tenant finds more. Its texts hold `mark`. */
+export async function stock(api, mark, start = START) {
+  const common = { start, service: "shop", attributes: { "user.id": "u1", [mark]: mark } };
+  const thrown = { "exception.type": mark, "exception.message": mark, "error.fingerprint": "0000000000000001" };
+  await api.send([
+    { ...common, id: 1, name: `${mark} order`, events: [{ name: "exception", attributes: thrown }] },
+    { ...common, id: 2, parent: 1, name: `${mark} query`, service: `${mark}-db` },
+  ]);
+  for (const [table, row] of Object.entries(activityOf(mark, start))) {
+    await api.expect("POST", `activity/rows/${table}`, jsonLines(row));
+  }
+  await api.expect("POST", "activity/sync", await reportSync(api, mark));
+  await api.post("tokens", { scope: "read", name: mark });
+}
+
+/** Stands for `{name}` in a path. Any other name stands for 1. */
+const SEGMENTS = { service: "shop", table: "users" };
+
+const INSIGHTS = `
+issues:
+  title: Issues
+  charts:
+    - { title: Opened, type: bar, query: { issuable_type: issue, group_by: day } }`;
+
+const errorLog = { timeUnixNano: String(nanos(START)), severityNumber: 17, body: { stringValue: "failed" } };
+const SEVERITY_ERROR = [0x10, 17];
+
+/**
+ * What a route needs beyond its path, as options of `api.request`, or `message` for gRPC. A route that isn't here is
+ * called bare. A function is given the API of the tenant's admin.
+ */
+const REQUESTS = {
+  "POST /v1/traces": { json: toRequest([{ id: 3, parent: 1 }]) },
+  "GRPC /opentelemetry.proto.collector.trace.v1.TraceService/Export": { message: toProtobuf([{ id: 4 }]) },
+  "POST /api/v1/import": { json: toRequest([{ id: 5 }]) },
+  "POST /api/v2/spans": { json: [{ traceId: "1", id: "6", timestamp: 1000 * START }] },
+  "POST /v1/logs": { json: { resourceLogs: [{ scopeLogs: [{ logRecords: [errorLog] }] }] } },
+  "GRPC /opentelemetry.proto.collector.logs.v1.LogsService/Export": {
+    message: field(1, field(2, field(2, SEVERITY_ERROR, field(5, field(1, "failed"))))),
+  },
+  "POST /api/{project}/envelope": jsonLines({}, { type: "event" }, { message: "failed" }),
+
+  "GET /api/v1/timeseries": { query: { ...WINDOW, group_by: "service" } },
+  "GET /jaeger/api/operations": { query: { service: "shop" } },
+  "GET /jaeger/api/v3/operations": { query: { service: "shop" } },
+
+  "GET /api/v1/errors": { query: WINDOW },
+  "GET /api/v1/errors/suggest": { query: { key: "type" } },
+  "GET /api/v1/errors/{fingerprint}": { query: WINDOW },
+  "PATCH /api/v1/errors/{fingerprint}": { json: { state: "ignored" } },
+
+  "GET /api/v1/activity/contributions": { query: { ...WINDOW, group: 1 } },
+  "GET /api/v1/activity/calendar": { query: { ...WINDOW, user: 1 } },
+  "GET /api/v1/activity/feed": { query: { user: 1 } },
+  "GET /api/v1/activity/dora": { query: { ...WINDOW, project: 1 } },
+  "POST /api/v1/activity/insights": { query: { ...WINDOW, project: 1 }, body: INSIGHTS },
+  "POST /api/v1/activity/rows/{table}": jsonLines({ id: 1, operation: "delete" }),
+  "POST /api/v1/activity/sync": (api) => reportSync(api, "later"),
+  "POST /api/v1/activity/sync/sweep/{table}": async (api) => ({
+    segments: { table: "events" },
+    query: (await reportSync(api)).query,
+  }),
+
+  "POST /api/v1/tokens": { json: { scope: "admin" } },
+  "DELETE /api/v1/tokens/{id}": async (api) => ({ segments: (await api.get("tokens")).tokens.at(-1) }),
+  "POST /api/v1/erase": { json: { all: true } },
+};
+
+export const nameOf = ({ method, path }) => `${method} ${path}`;
+
+/** The route's path with its segments filled in, and the options to call it with. */
+export async function sampleOf(route, api) {
+  const sample = REQUESTS[nameOf(route)] ?? {};
+  const { segments, ...options } = typeof sample === "function" ? await sample(api) : sample;
+  const path = route.path.replace(/{(\w+)}/g, (_, name) => segments?.[name] ?? SEGMENTS[name] ?? 1);
+  return { path, ...options };
+}
