@@ -1,6 +1,7 @@
 // Every request of every page goes through here.
 
 import { formatQuery, type Params } from "../lib/params";
+import { mustSignIn, token } from "../state/session";
 import { parseReply } from "./json";
 
 /** Links carry the tenant along, so it changes only with a page load, and no cached reply outlives it. */
@@ -26,11 +27,16 @@ interface RequestOptions {
   params?: Params;
   body?: BodyInit;
   signal?: AbortSignal;
+  /** In place of the reader's token. */
+  secret?: string;
 }
 
 /** Calls a route under /api/v1. Fails with an ApiError, unless it was aborted. */
-export async function request<Reply>(route: string, { params = [], ...init }: RequestOptions = {}): Promise<Reply> {
-  const headers: HeadersInit = tenant ? { "X-Scope-OrgID": tenant } : {};
+export async function request<Reply>(
+  route: string,
+  { params = [], secret = token.get(), ...init }: RequestOptions = {},
+): Promise<Reply> {
+  const headers = { ...(tenant && { "X-Scope-OrgID": tenant }), ...(secret && { Authorization: `Bearer ${secret}` }) };
   let response: Response;
   let text: string;
   try {
@@ -40,6 +46,7 @@ export async function request<Reply>(route: string, { params = [], ...init }: Re
     if (init.signal?.aborted) throw cause;
     throw new ApiError(0, "The server didn't answer. Check that Spanfold is running and can be reached from here.");
   }
+  if (response.status === 401) mustSignIn.set(true);
   if (!response.ok) throw new ApiError(response.status, failureMessage(response, text));
   return parseReply(text) as Reply;
 }

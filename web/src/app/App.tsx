@@ -5,13 +5,20 @@ import { Link } from "../components/Link";
 import { Notice } from "../components/Notice";
 import { useHotkeys } from "../hooks/useHotkeys";
 import { href, useLocation } from "../state/location";
+import { mustSignIn } from "../state/session";
+import { useStore } from "../state/store";
 import { CrashGuard } from "./CrashGuard";
 import { FileImport } from "./FileImport";
 import { Header } from "./Header";
 import { findPage } from "./pages";
 import { Shortcuts } from "./Shortcuts";
+import { SignIn } from "./SignIn";
 
 export function App() {
+  return useStore(mustSignIn) ? <SignIn /> : <Pages />;
+}
+
+function Pages() {
   const { pathname } = useLocation();
   const found = findPage(pathname);
   const [helping, setHelping] = useState(false);

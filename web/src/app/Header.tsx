@@ -1,5 +1,6 @@
 import "./Header.css";
 
+import { useCaller } from "../api/caller";
 import { tenant } from "../api/client";
 import { Icon } from "../components/Icon";
 import { IconButton } from "../components/IconButton";
@@ -7,6 +8,7 @@ import { Link } from "../components/Link";
 import { chooseFiles } from "../state/imports";
 import { href } from "../state/location";
 import { setTheme, setZone, useTheme, useZone } from "../state/preferences";
+import { signOut, token } from "../state/session";
 import logo from "./logo.svg";
 import { PAGES } from "./pages";
 
@@ -15,6 +17,9 @@ const TABS = PAGES.filter((page, index) => PAGES.findIndex(({ tab }) => tab === 
 export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () => void }) {
   const otherTheme = useTheme() === "dark" ? "light" : "dark";
   const utc = useZone() === "utc";
+  const caller = useCaller();
+  const seesAll = !token.get() || caller?.scope === "operator";
+  const shownTenant = seesAll ? tenant : caller?.tenant;
   return (
     <header className="header">
       <Link className="header-brand" href={href("/")} aria-label="Spanfold">
@@ -22,13 +27,13 @@ export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () =>
         <span className="wide-only">Spanfold</span>
       </Link>
       <nav aria-label="Pages">
-        {TABS.map((page) => (
+        {TABS.filter((page) => seesAll || !page.spansTenants).map((page) => (
           <Link key={page.tab} href={href(page.path)} aria-current={page.tab === tab ? "page" : undefined}>
             {page.tab}
           </Link>
         ))}
       </nav>
-      {tenant && <span className="badge truncate">Tenant: {tenant}</span>}
+      {shownTenant && <span className="badge truncate">Tenant: {shownTenant}</span>}
       <button
         type="button"
         className="button quiet"
@@ -55,6 +60,7 @@ export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () =>
         onClick={() => setTheme(otherTheme)}
       />
       <IconButton className="quiet wide-only" icon="keyboard" label="Keyboard shortcuts" onClick={onHelp} />
+      {token.get() && <IconButton className="quiet" icon="signOut" label="Sign out" onClick={signOut} />}
     </header>
   );
 }

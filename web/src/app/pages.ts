@@ -2,6 +2,7 @@ import type { ComponentType } from "react";
 import { ErrorsPage } from "../pages/errors/ErrorsPage";
 import { GroupPage } from "../pages/errors/GroupPage";
 import { ExplorerPage } from "../pages/explorer/ExplorerPage";
+import { StatusPage } from "../pages/status/StatusPage";
 import { TracePage } from "../pages/trace/TracePage";
 
 export interface Page {
@@ -10,6 +11,8 @@ export interface Page {
   /** The tab in the header that it belongs to. The first page of each tab is where the tab leads. */
   tab: string;
   component: ComponentType<{ id: string }>;
+  /** Its tab is hidden from a reader whose token is for one tenant. */
+  spansTenants?: true;
 }
 
 /** A new page is a folder in ../pages and a line here. */
@@ -18,6 +21,7 @@ export const PAGES: Page[] = [
   { path: "/trace/:id", tab: "Traces", component: TracePage },
   { path: "/errors", tab: "Errors", component: ErrorsPage },
   { path: "/errors/:id", tab: "Errors", component: GroupPage },
+  { path: "/status", tab: "Status", component: StatusPage, spansTenants: true },
 ];
 
 export function findPage(pathname: string): { page: Page; id: string } | undefined {

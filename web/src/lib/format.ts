@@ -24,6 +24,13 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function formatBytes(bytes: number): string {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  const amount = bytes / 1024 ** power;
+  return `${amount >= 100 ? Math.round(amount) : Number(amount.toPrecision(3))} ${units[power] ?? ""}`;
+}
+
 export function formatPercent(part: number, whole: number): string {
   const percent = whole > 0 ? (100 * part) / whole : 0;
   return `${percent >= 10 ? Math.round(percent) : Number(percent.toPrecision(2))}%`;

@@ -2,6 +2,7 @@
 
 import type { Zone } from "../lib/time";
 import { setParams, useParam } from "./location";
+import { recall, remember } from "./storage";
 import { createStore, useStore } from "./store";
 
 export type Theme = "light" | "dark";
@@ -43,22 +44,4 @@ export function setZone(zone: Zone): void {
   remember("tz", zone);
   defaultZone.set(zone);
   setParams({ tz: zone === "utc" ? zone : null }, { replace: true });
-}
-
-// A browser that blocks site data throws on any use of localStorage. A choice then lasts until the next page load.
-
-function recall(name: string): string | null {
-  try {
-    return localStorage.getItem(`spanfold.${name}`);
-  } catch {
-    return null;
-  }
-}
-
-function remember(name: string, value: string): void {
-  try {
-    localStorage.setItem(`spanfold.${name}`, value);
-  } catch {
-    // See above.
-  }
 }

@@ -6,16 +6,22 @@ import { CodeBlock } from "../../components/CodeBlock";
 import { Icon } from "../../components/Icon";
 import { useRepeat } from "../../hooks/useRepeat";
 import { chooseFiles } from "../../state/imports";
+import { token } from "../../state/session";
 
 const WATCH_PAUSE_MS = 2000;
 
 // The pages and OTLP/HTTP share one address.
-const SDK_SETTINGS = [
-  `export OTEL_EXPORTER_OTLP_ENDPOINT=${location.origin}`,
-  "export OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
-  ...(tenant ? [`export OTEL_EXPORTER_OTLP_HEADERS=X-Scope-OrgID=${encodeURIComponent(tenant)}`] : []),
-  "export OTEL_SERVICE_NAME=my-service",
-].join("\n");
+function sdkSettings(): string {
+  const headers = token.get()
+    ? "Authorization=Bearer%20YOUR_INGEST_TOKEN"
+    : tenant && `X-Scope-OrgID=${encodeURIComponent(tenant)}`;
+  return [
+    `export OTEL_EXPORTER_OTLP_ENDPOINT=${location.origin}`,
+    "export OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
+    ...(headers ? [`export OTEL_EXPORTER_OTLP_HEADERS=${headers}`] : []),
+    "export OTEL_SERVICE_NAME=my-service",
+  ].join("\n");
+}
 
 /** The first thing that a new user sees. It gives way to the explorer when a span arrives. */
 export function EmptyStore() {
@@ -31,7 +37,7 @@ export function EmptyStore() {
       <section>
         <h2>Point an OpenTelemetry SDK here</h2>
         <p className="muted">Set these where your service runs, then restart it. They work in any language.</p>
-        <CodeBlock label="SDK settings" text={SDK_SETTINGS} />
+        <CodeBlock label="SDK settings" text={sdkSettings()} />
       </section>
       <section>
         <h2>Or import a file</h2>
