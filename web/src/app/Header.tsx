@@ -34,15 +34,9 @@ export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () =>
         ))}
       </nav>
       {shownTenant && <span className="badge truncate">Tenant: {shownTenant}</span>}
-      <button
-        type="button"
-        className="button quiet"
-        aria-label="Import"
-        title="Import trace files"
-        onClick={chooseFiles}
-      >
+      <button type="button" className="button quiet wide-only" title="Import trace files" onClick={chooseFiles}>
         <Icon name="upload" />
-        <span className="wide-only">Import</span>
+        Import
       </button>
       <button
         type="button"

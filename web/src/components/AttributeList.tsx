@@ -24,7 +24,7 @@ export function AttributeList({ attributes, filterHref }: Props) {
           const filterable = typeof value !== "object" && text !== "" && text.length <= MAX_FILTER_LENGTH;
           return (
             <div key={key}>
-              <dt>{key}</dt>
+              <dt>{breakAtDots(key)}</dt>
               <dd data-type={typeof value}>
                 {filterHref && filterable ? (
                   <Link
@@ -43,6 +43,11 @@ export function AttributeList({ attributes, filterHref }: Props) {
         })}
     </dl>
   );
+}
+
+/** A browser sees `deployment.environment.name` as one word, and would break it anywhere. */
+function breakAtDots(key: string) {
+  return key.split(".").flatMap((part, index) => (index === 0 ? part : [".", <wbr key={index} />, part]));
 }
 
 /** JSON.stringify refuses a bigint. */

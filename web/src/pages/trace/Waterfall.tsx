@@ -41,7 +41,9 @@ export function Waterfall({ trace, view }: { trace: Trace; view: TraceView }) {
     if (selectedIndex >= 0) reveal(scroller.current, selectedIndex * ROW_HEIGHT);
   }, [revealKey, selectedIndex]);
 
-  useEffect(() => scroller.current?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    scroller.current?.focus({ preventScroll: true });
+  }, []);
 
   return (
     <div className="waterfall">
