@@ -33,6 +33,19 @@ export interface PagedList<Row> {
 
 type Page<Row> = Partial<Record<string, Row[]>> & { next_cursor: string | null; meta: Meta };
 
+/** Every row of a route that pages by cursor. */
+export async function requestAll<Row>(route: string, field: string, params: Params): Promise<Row[]> {
+  const pages: Row[][] = [];
+  let cursor: string | null = null;
+  do {
+    const paging: Params = Object.entries({ limit: "10000", ...(cursor && { cursor }) });
+    const page: Page<Row> = await request(route, { params: [...params, ...paging] });
+    pages.push(page[field] ?? []);
+    cursor = page.next_cursor;
+  } while (cursor);
+  return pages.flat();
+}
+
 /** A route that pages by cursor, whose rows are in the reply's `field`. */
 export function usePagedList<Row>(route: string, field: string, params: Params): PagedList<Row> {
   const query = useInfiniteQuery({

@@ -134,6 +134,16 @@ export interface Extent {
   last: string | null;
 }
 
+export interface Deployment {
+  id: number;
+  time: string;
+  project: string;
+  environment: string;
+  ref: string;
+  sha: string;
+  merge_request_ids: number[];
+}
+
 export interface ImportResult {
   accepted: number;
   repeated: number;

@@ -1,4 +1,8 @@
 import type { ComponentType } from "react";
+import { ContributionsPage } from "../pages/activity/ContributionsPage";
+import { DoraPage } from "../pages/activity/DoraPage";
+import { InsightsPage } from "../pages/activity/InsightsPage";
+import { PeoplePage } from "../pages/activity/PeoplePage";
 import { ErrorsPage } from "../pages/errors/ErrorsPage";
 import { GroupPage } from "../pages/errors/GroupPage";
 import { ExplorerPage } from "../pages/explorer/ExplorerPage";
@@ -21,6 +25,10 @@ export const PAGES: Page[] = [
   { path: "/trace/:id", tab: "Traces", component: TracePage },
   { path: "/errors", tab: "Errors", component: ErrorsPage },
   { path: "/errors/:id", tab: "Errors", component: GroupPage },
+  { path: "/activity", tab: "Activity", component: ContributionsPage },
+  { path: "/activity/people", tab: "Activity", component: PeoplePage },
+  { path: "/activity/dora", tab: "Activity", component: DoraPage },
+  { path: "/activity/insights", tab: "Activity", component: InsightsPage },
   { path: "/status", tab: "Status", component: StatusPage, spansTenants: true },
 ];
 

@@ -7,8 +7,8 @@ import { clamp, percent } from "../lib/math";
 const MIN_DRAG_PX = 5;
 
 interface Props {
-  /** Both as fractions of the width, the lower first. */
-  onSelect: (start: number, end: number) => void;
+  /** Both as fractions of the width, the lower first. Without it there is no dragging. */
+  onSelect?: (start: number, end: number) => void;
   /** Null when the pointer leaves. */
   onHover?: (fraction: number | null) => void;
   style?: CSSProperties;
@@ -24,7 +24,7 @@ export function RangeSelector({ onSelect, onHover, style }: Props) {
       className="range-selector"
       style={style}
       onPointerDown={(event) => {
-        if (event.button !== 0) return;
+        if (event.button !== 0 || !onSelect) return;
         event.currentTarget.setPointerCapture(event.pointerId);
         setDrag({ from: fractionAt(event), to: fractionAt(event) });
       }}
@@ -35,7 +35,7 @@ export function RangeSelector({ onSelect, onHover, style }: Props) {
       onPointerUp={(event) => {
         const to = fractionAt(event);
         if (drag && Math.abs(to - drag.from) * event.currentTarget.clientWidth >= MIN_DRAG_PX) {
-          onSelect(Math.min(drag.from, to), Math.max(drag.from, to));
+          onSelect?.(Math.min(drag.from, to), Math.max(drag.from, to));
         }
       }}
       onLostPointerCapture={() => setDrag(undefined)}

@@ -5,6 +5,7 @@ import { formatClock, formatDate, MINUTE, type Zone } from "../lib/time";
 import type { TimeRange } from "../lib/timeWindow";
 
 export interface Chart {
+  /** The bars of several series are stacked. */
   shape: "bars" | "lines";
   range: TimeRange;
   /** Each bucket's start, ascending. */
@@ -15,6 +16,10 @@ export interface Chart {
   format: (value: number) => string;
   /** The values are counts, so the axis has no fractions. */
   whole?: boolean;
+  /** The distances between the axis's marks, where round numbers won't do: 60 and 3600 for seconds, say. */
+  steps?: number[];
+  /** Names each bucket, where they are days, weeks or months of the calendar rather than stretches of the clock. */
+  periods?: string[];
 }
 
 export interface Series {
@@ -30,11 +35,30 @@ export interface Series {
 /** The plot's place within the canvas. It is fixed, so that overlays can share it without asking uPlot. */
 export const PLOT_INSET = { top: 8, right: 14, bottom: 22, left: 50 };
 
+const LABEL_WIDTH = 68;
+/** A line of no more values than these has a dot on each. */
+const MOST_DOTS = 31;
 const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 
 /** uPlot centres a bar on its time, so each bucket is plotted at its middle. */
-export function plotData({ times, step, series }: Chart): uPlot.AlignedData {
-  return [times.map((time) => time + step / 2), ...series.map(({ values }) => values)];
+function middles({ times, step }: Chart): number[] {
+  return times.map((time) => time + step / 2);
+}
+
+/** The series in the order of drawing. A stack is drawn as running totals, the tallest first. */
+function layers({ shape, series }: Chart): Series[] {
+  if (shape === "lines") return series;
+  let totals: number[] = [];
+  return series
+    .map((layer) => {
+      totals = layer.values.map((value, bucket) => (value ?? 0) + (totals[bucket] ?? 0));
+      return { ...layer, values: totals };
+    })
+    .reverse();
+}
+
+export function plotData(chart: Chart): uPlot.AlignedData {
+  return [middles(chart), ...layers(chart).map(({ values }) => values)];
 }
 
 export function plotOptions(chart: Chart, zone: Zone): Omit<uPlot.Options, "width" | "height"> {
@@ -55,23 +79,40 @@ export function plotOptions(chart: Chart, zone: Zone): Omit<uPlot.Options, "widt
       {
         ...axis,
         size: PLOT_INSET.bottom,
-        space: 64,
         grid: { show: false },
-        values: (_plot, ticks, _axis, _space, interval) => ticks.map((time) => formatTick(time, interval, zone)),
+        ...(chart.periods ? periodAxis(middles(chart), chart.periods) : clockAxis(zone)),
       },
       {
         ...axis,
         size: PLOT_INSET.left,
-        space: 17,
-        incrs: chart.whole ? WHOLE_STEPS : undefined,
+        space: chart.periods ? 26 : 17,
+        incrs: chart.steps ?? (chart.whole ? WHOLE_STEPS : undefined),
         grid: { stroke: token("--line"), width: 1 },
         values: (_plot, ticks) => ticks.map((value) => chart.format(value)),
       },
     ],
     series: [
       {},
-      ...chart.series.map(({ color, values }) => (chart.shape === "bars" ? bars : line)(token(color), values)),
+      ...layers(chart).map(({ color, values }) => (chart.shape === "bars" ? bars : line)(token(color), values)),
     ],
+  };
+}
+
+function clockAxis(zone: Zone): uPlot.Axis {
+  return {
+    space: LABEL_WIDTH,
+    values: (_plot, ticks, _axis, _space, interval) => ticks.map((time) => formatTick(time, interval, zone)),
+  };
+}
+
+/** As many of the names as fit, each beneath its own bucket. */
+function periodAxis(places: number[], names: string[]): uPlot.Axis {
+  return {
+    splits: ({ width }) => {
+      const stride = Math.ceil((places.length * LABEL_WIDTH) / (width - PLOT_INSET.left - PLOT_INSET.right));
+      return places.filter((_, bucket) => bucket % stride === 0 && bucket + stride / 2 <= places.length);
+    },
+    values: (_plot, ticks) => ticks.map((place) => names[places.indexOf(place)] ?? ""),
   };
 }
 
@@ -87,5 +128,10 @@ function bars(color: string): uPlot.Series {
 function line(color: string, values: Series["values"]): uPlot.Series {
   // A value between two gaps makes no line, so it gets a dot.
   const alone = values.flatMap((_, i) => ((values[i - 1] ?? values[i + 1] ?? null) === null ? [i] : []));
-  return { stroke: color, width: 1.25, points: { show: false, filter: alone, size: 4, fill: color } };
+  const few = values.length <= MOST_DOTS;
+  return {
+    stroke: color,
+    width: few ? 1.75 : 1.25,
+    points: { show: few, filter: few ? undefined : alone, size: few ? 5 : 4, fill: color },
+  };
 }

@@ -44,14 +44,33 @@ export function formatClock(time: number, zone: Zone, precision: Precision = "se
   return toWallClock(time, zone).slice(11, 11 + CLOCK_LENGTH[precision]);
 }
 
+export function formatMonth(time: number, zone: Zone): string {
+  return MONTHS[Number(toWallClock(time, zone).slice(5, 7)) - 1] ?? "";
+}
+
 /** "Mar 1", with the year unless it is this one. */
 export function formatDate(time: number, zone: Zone): string {
   const wall = toWallClock(time, zone);
   const year = wall.slice(0, 4);
-  const day = `${MONTHS[Number(wall.slice(5, 7)) - 1] ?? ""} ${Number(wall.slice(8, 10))}`;
+  const day = `${formatMonth(time, zone)} ${Number(wall.slice(8, 10))}`;
   return toWallClock(Date.now(), zone).startsWith(year) ? day : `${day} ${year}`;
 }
 
 export function formatTime(time: number, zone: Zone, precision: Precision = "second"): string {
   return `${formatDate(time, zone)}, ${formatClock(time, zone, precision)}`;
+}
+
+// A day of the calendar is text, "2026-03-01", and belongs to no zone.
+
+export function formatDay(date: string): string {
+  return formatDate(parseTime(date), "utc");
+}
+
+export function addDays(date: string, days: number): string {
+  return toRfc3339(parseTime(date) + days * DAY).slice(0, 10);
+}
+
+/** When that day begins in a zone, in RFC 3339. */
+export function startOfDay(date: string, zone: Zone): string {
+  return toRfc3339(fromWallClock(date, zone));
 }

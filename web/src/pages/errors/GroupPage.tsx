@@ -14,6 +14,7 @@ import { TimeChart } from "../../components/TimeChart";
 import { TimePicker } from "../../components/TimePicker";
 import type { Chart } from "../../components/timePlot";
 import { Timestamp } from "../../components/Timestamp";
+import { useDeploymentMarkers } from "../../hooks/useDeploymentMarkers";
 import { useTitle } from "../../hooks/useTitle";
 import { formatCompact, formatCount } from "../../lib/format";
 import { formatQuery } from "../../lib/params";
@@ -79,7 +80,7 @@ interface Props {
 function Heading({ group }: { group: GroupReply }) {
   return (
     <header className="group-heading">
-      <Link className="button quiet square" href={lastHref("/errors")} aria-label="Back to the errors">
+      <Link className="button square" href={lastHref("/errors")} aria-label="Back to the errors">
         <Icon name="left" />
       </Link>
       <div>
@@ -96,6 +97,7 @@ function Heading({ group }: { group: GroupReply }) {
 }
 
 function Histogram({ group, search }: Props) {
+  const { markers } = useDeploymentMarkers([group.service], search.window);
   const chart = useMemo(
     (): Chart => ({
       shape: "bars",
@@ -117,7 +119,7 @@ function Histogram({ group, search }: Props) {
   );
   return (
     <div className="group-chart">
-      <TimeChart title="Events" chart={chart} onZoom={(range) => search.setWindow(toWindow(range))} />
+      <TimeChart title="Events" chart={chart} markers={markers} onZoom={(range) => search.setWindow(toWindow(range))} />
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { Segmented } from "../../components/Segmented";
 import { Skeleton } from "../../components/Skeleton";
 import { TimeChart } from "../../components/TimeChart";
 import type { Chart } from "../../components/timePlot";
+import type { DeploymentMarkers } from "../../hooks/useDeploymentMarkers";
 import { useNarrow } from "../../hooks/useNarrow";
 import { formatCompact, formatDuration, formatPercent } from "../../lib/format";
 import { sum } from "../../lib/math";
@@ -24,11 +25,12 @@ interface Props {
   query: UseQueryResult<Timeseries>;
   /** Over the whole window, which the buckets' percentiles can't be added up to. */
   duration: DurationSummary | null | undefined;
+  deployments: DeploymentMarkers;
   onZoom: (window: TimeWindow) => void;
 }
 
 /** Count, errors and latency side by side; on a phone, one at a time. */
-export function Charts({ query, duration, onZoom }: Props) {
+export function Charts({ query, duration, deployments, onZoom }: Props) {
   const { data, error } = query;
   const charts = useMemo(() => data && toCharts(data, duration), [data, duration]);
   const narrow = useNarrow();
@@ -45,6 +47,7 @@ export function Charts({ query, duration, onZoom }: Props) {
                 key={metric}
                 title={TITLES[metric]}
                 chart={charts[metric]}
+                markers={deployments.markers}
                 onZoom={(range) => onZoom(toWindow(range))}
               />
             ))}
@@ -53,7 +56,9 @@ export function Charts({ query, duration, onZoom }: Props) {
             {narrow ? (
               <Segmented label="Chart" options={TITLES} value={chosen} onChange={choose} />
             ) : (
-              <span>{formatDuration((data?.step_s ?? 0) * 1e9)} a step. Drag across a chart to zoom.</span>
+              <span>
+                {formatDuration((data?.step_s ?? 0) * 1e9)} a step. Drag across a chart to zoom. {deployments.note}
+              </span>
             )}
             <QueryMeta meta={data?.meta} />
           </div>

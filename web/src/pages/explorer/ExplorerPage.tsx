@@ -12,9 +12,10 @@ import { LiveControls } from "../../components/LiveControls";
 import { Failure } from "../../components/Notice";
 import { Segmented } from "../../components/Segmented";
 import { TimePicker } from "../../components/TimePicker";
+import { useDeploymentMarkers } from "../../hooks/useDeploymentMarkers";
 import { useNarrow } from "../../hooks/useNarrow";
 import { useTitle } from "../../hooks/useTitle";
-import { formatFilter } from "../../lib/filters";
+import { formatFilter, type Operator } from "../../lib/filters";
 import { toRange } from "../../lib/timeWindow";
 import { href } from "../../state/location";
 import type { Filters } from "../../state/search";
@@ -33,6 +34,7 @@ export function ExplorerPage() {
   // Only an empty answer needs to know what else the store holds.
   const nothingMatches = facets.data?.total === 0;
   const extent = useReply<Extent>("extent", [], nothingMatches);
+  const deployments = useDeploymentMarkers(servicesShown(facets.data, filters), window);
   const narrow = useNarrow();
   const [reading, setReading] = useState(false);
   const [showingFacets, setShowingFacets] = useState(false);
@@ -64,7 +66,7 @@ export function ExplorerPage() {
         <div className="explorer">
           {!narrow && <aside aria-label="Facets">{sidebar}</aside>}
           <div className="explorer-results">
-            <Charts query={timeseries} duration={facets.data?.duration} onZoom={setWindow} />
+            <Charts query={timeseries} duration={facets.data?.duration} deployments={deployments} onZoom={setWindow} />
             <Results
               search={search}
               empty={<NoResults search={search} extent={extent.data} searched={facets.data?.meta} />}
@@ -81,6 +83,13 @@ export function ExplorerPage() {
       )}
     </>
   );
+}
+
+/** The facet also lists the services that its own filters leave out. */
+function servicesShown(facets: Facets | undefined, filters: Filters): string[] {
+  const listed = facets?.facets.service?.map(({ value }) => value) ?? [];
+  const has = (operator: Operator, value: string) => filters.has({ key: "service", operator, value });
+  return listed.filter((service) => (filters.valueOf("service") ? has("=", service) : !has("!=", service)));
 }
 
 function SpanScope({ filters }: { filters: Filters }) {

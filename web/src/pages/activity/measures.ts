@@ -1,0 +1,52 @@
+// How periods and their figures are written and drawn.
+
+import type { Chart } from "../../components/timePlot";
+import { formatCompact, formatDuration, formatPercent } from "../../lib/format";
+import { DAY, formatDate, formatMonth, parseTime } from "../../lib/time";
+import type { TimeRange } from "../../lib/timeWindow";
+import type { DoraMeasure, Interval } from "./types";
+
+type Scale = Pick<Chart, "format" | "whole" | "steps">;
+
+const MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720];
+const DAYS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
+
+const SECONDS: Scale = {
+  format: (seconds) => formatDuration(seconds * 1e9),
+  steps: [1, 5, 15, 30, ...MINUTES.map((minutes) => minutes * 60), ...DAYS.map((days) => days * 86_400)],
+};
+
+export const SCALES: Record<DoraMeasure | "count", Scale> = {
+  count: { format: formatCompact, whole: true },
+  deployment_frequency: { format: (perDay) => formatCompact(Number(perDay.toPrecision(3))) },
+  lead_time_s: SECONDS,
+  time_to_restore_s: SECONDS,
+  change_failure_rate: { format: (rate) => formatPercent(rate, 1) },
+};
+
+const LENGTHS: Record<Interval, number> = { day: DAY, week: 7 * DAY, month: (365.25 / 12) * DAY };
+
+type Axis = Pick<Chart, "range" | "times" | "step" | "periods">;
+
+/** For periods of UTC that start on these dates. One that reaches beyond `window` gets an asterisk. */
+export function periodAxis(dates: string[], interval: Interval, window?: TimeRange): Axis {
+  const times = dates.map(parseTime);
+  const step = LENGTHS[interval];
+  const isCut = (start: number) => window && (start < window.start || endOf(start, interval) > window.end);
+  return {
+    times,
+    step,
+    range: { start: times[0] ?? 0, end: (times.at(-1) ?? 0) + step },
+    periods: times.map((start) => nameOf(start, interval) + (isCut(start) ? "*" : "")),
+  };
+}
+
+function nameOf(start: number, interval: Interval): string {
+  if (interval !== "month") return formatDate(start, "utc");
+  return `${formatMonth(start, "utc")} ${new Date(start).getUTCFullYear()}`;
+}
+
+function endOf(start: number, interval: Interval): number {
+  const date = new Date(start);
+  return interval === "month" ? date.setUTCMonth(date.getUTCMonth() + 1) : start + LENGTHS[interval];
+}
