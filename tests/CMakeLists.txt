@@ -23,3 +23,7 @@ foreach(name IN LISTS folders)
     add_dependencies(tests ${name}_test)
   endif()
 endforeach()
+
+add_library(disk_shim SHARED EXCLUDE_FROM_ALL support/disk_shim.cc)
+target_link_libraries(disk_shim ${CMAKE_DL_LIBS})
+target_link_libraries(engine_test disk_shim)

@@ -51,6 +51,12 @@ client::Options ApiOptions::options() const {
   return {.url = *url_, .token = std::string(trim(*token_)), .tenant = *tenant_, .ca_file = *ca_file_};
 }
 
+client::Client ApiOptions::impatient_client() const {
+  client::Options impatient = options();
+  impatient.patience = {};
+  return client::Client(impatient);
+}
+
 client::Query ApiOptions::query() const {
   client::Query query;
   for (const auto& [name, value] : parameters_) {

@@ -99,6 +99,12 @@ const std::string& Command::text(const std::string& usage, const std::string& he
   return value;
 }
 
+const std::string& Command::once(const std::string& usage, const std::string& help) {
+  std::string& value = keep<std::string>();
+  describe(app_->add_option(flag_of(usage), value, help), usage);
+  return value;
+}
+
 const std::string& Command::required(const std::string& usage, const std::string& help) {
   std::string& value = keep<std::string>();
   describe(app_->add_option(flag_of(usage), value, help + " [required]"), usage)->required();

@@ -47,6 +47,8 @@ class Command {
 
   // `usage` is a flag and a word for its value: `--data DIR`. An empty `fallback` means that there is no default.
   const std::string& text(const std::string& usage, const std::string& help, const std::string& fallback = "");
+  // A text that is refused when given twice, where `text` takes the last.
+  const std::string& once(const std::string& usage, const std::string& help);
   const std::string& required(const std::string& usage, const std::string& help);
   // Without a `fallback` it is required.
   const std::string& choice(const std::string& usage, const std::string& help, const std::vector<std::string>& choices,

@@ -13,6 +13,11 @@ void add_activity_commands(Command& program);
 void add_serve_command(Command& program);
 void add_sync_command(Command& program);
 void add_token_command(Command& program);
+void add_backfill_command(Command& program);
+void add_backup_command(Command& program);
+void add_erase_command(Command& program);
+void add_restore_command(Command& program);
+void add_verify_command(Command& program);
 void add_trace_commands(Command& program);
 
 }  // namespace spanfold::cli

@@ -124,10 +124,12 @@ void add_serve_command(Command& program) {
   const StoreFlags store{command};
   const NetworkFlags network{command};
   const AccessFlags access{command};
+  const uint64_t& max_disk = command.size("--max-disk SIZE", "Past this, the oldest days are dropped");
+  const bool& no_backfill = command.flag("--no-backfill", "Leave missing rollups to `spanfold backfill`");
   const bool& demo = command.flag("--demo", "Add a day of a generated shop's traffic, and a live trickle");
   command.allow_config_file();
-  command.action([store, network, access, &demo] {
-    server::Options options{.store = store.options()};
+  command.action([store, network, access, &max_disk, &no_backfill, &demo] {
+    server::Options options{.store = store.options(), .upkeep = {.max_disk = max_disk, .backfill = !no_backfill}};
     network.apply(options);
     access.apply(options);
     return serve(options, demo);

@@ -27,6 +27,9 @@ std::string embedded_config(const Limits& limits) {
       // A compact part is a few files whatever its columns, so it is cheap to write and to sync.
       {"min_bytes_for_wide_part", std::to_string(256 * kMiB)},
       {"auto_statistics_types", ""},
+      // However much is damaged, start with the rest. The engine sets such parts aside, and `verify` names them.
+      {"max_suspicious_broken_parts", "1000000"},
+      {"max_suspicious_broken_parts_bytes", std::to_string(1024 * 1024 * kGiB)},
       // The defaults would reserve more than the whole of a small pool.
       {"number_of_free_entries_in_pool_to_execute_mutation", "1"},
       {"number_of_free_entries_in_pool_to_execute_optimize_entire_partition", "1"},

@@ -1,6 +1,10 @@
 #include "engine/settings.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
+#include "engine/disk_reserve.h"
 
 namespace spanfold::engine {
 namespace {
@@ -16,6 +20,12 @@ int code_of(std::string_view message) {
   if (lead == std::string_view::npos) return 0;
   message.remove_prefix(lead + kLead.size());
   return parse_number<int>(message.substr(0, message.find('.'))).value_or(0);
+}
+
+bool tells_of_damage(int code, std::string_view message) {
+  // A file that ends early, fails its checksum, or can't be decompressed.
+  constexpr std::array kUnreadable{32, 33, 39, 40, 246, 271, 432};
+  return std::ranges::count(kUnreadable, code) > 0 && to_lower(message).contains("while reading");
 }
 
 }  // namespace
@@ -38,6 +48,8 @@ Settings statement_settings(Workload workload, const Limits& limits) {
       {"max_query_size", std::to_string(16 * kMiB)},
       {"max_bytes_before_external_group_by", std::to_string(statement_memory / 3)},
       {"max_bytes_before_external_sort", std::to_string(statement_memory / 3)},
+      // A query that spills must fail before it fills the disk.
+      {"min_free_disk_space_for_temporary_data", std::to_string(2 * DiskReserve::kFloor)},
   };
   if (workload != Workload::kIngest) settings["max_memory_usage"] = std::to_string(statement_memory);
   if (workload == Workload::kQuery) {
@@ -62,6 +74,11 @@ Error translate_failure(std::string_view message, Workload workload) {
   }
   if (workload == Workload::kQuery && code == kMemoryLimitExceeded) {
     return {Fault::kTooCostly, "the query ran out of memory: narrow the window or the filters, or raise --max-memory"};
+  }
+  if (tells_of_damage(code, message)) {
+    return {Fault::kUnavailable,
+            fmt::format("a stored file is damaged: run `spanfold verify --repair`. The engine says: {}",
+                        message.substr(0, 500))};
   }
   return {Fault::kUnavailable, fmt::format("the engine failed: {}", message.substr(0, 1000))};
 }

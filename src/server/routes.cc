@@ -30,6 +30,8 @@ Routes all_routes(const Services& services) {
   add_error_routes(routes, services);
   add_status_routes(routes, services);
   add_token_routes(routes, services);
+  add_upkeep_routes(routes, services);
+  add_erase_routes(routes, services);
   add_route_list(routes);
   return routes;
 }

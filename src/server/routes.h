@@ -40,6 +40,8 @@ void add_import_routes(Routes& routes, const Services& services);
 void add_jaeger_routes(Routes& routes, const Services& services);
 void add_activity_routes(Routes& routes, const Services& services);
 void add_activity_write_routes(Routes& routes, const Services& services);
+void add_erase_routes(Routes& routes, const Services& services);
+void add_upkeep_routes(Routes& routes, const Services& services);
 void add_otlp_routes(Routes& routes, const Services& services);
 void add_trace_routes(Routes& routes, const Services& services);
 void add_facet_routes(Routes& routes, const Services& services);

@@ -3,6 +3,7 @@
 #include "ingest/committer.h"
 #include "server/grpc_server.h"
 #include "server/http_server.h"
+#include "store/backup.h"
 
 namespace spanfold::server {
 namespace {
@@ -24,6 +25,7 @@ struct Server::Parts {
   Gate gate{options.gate, tokens};
   Services services{store, committer, tokens, budgets.arriving, traffic};
   Dispatcher dispatcher{all_routes(services), gate, budgets, traffic, options.ingest_rate};
+  std::optional<store::Upkeep> upkeep;
   std::optional<GrpcServer> grpc;
   std::optional<HttpServer> http;
 };
@@ -44,6 +46,8 @@ Server::~Server() {
 
 void Server::start() {
   const Options& options = parts_->options;
+  store::refuse_unfinished_restore(parts_->store);
+  parts_->upkeep.emplace(parts_->store, options.upkeep, [this] { parts_->committer.forget_rows(); });
   if (options.grpc_listen)
     parts_->grpc.emplace(*options.grpc_listen, options.tls, parts_->dispatcher, options.patience);
   parts_->http.emplace(parts_->listener, parts_->dispatcher, options.patience);

@@ -8,11 +8,13 @@
 #include "server/gate.h"
 #include "server/routes.h"
 #include "store/store.h"
+#include "store/upkeep.h"
 
 namespace spanfold::server {
 
 struct Options {
   store::Options store;
+  store::Upkeep::Options upkeep;
   Address listen{"127.0.0.1", 4318};
   std::optional<Address> grpc_listen;
   std::optional<TlsIdentity> tls;

@@ -8,7 +8,10 @@ std::vector<Day> Coverage::uncovered_days(std::string_view rollup) {
   constexpr std::chrono::seconds kLifetime(5);
   const std::lock_guard lock(mutex_);
   if (std::chrono::steady_clock::now() >= expiry_) {
-    const engine::Output output = engine_.run({.sql = "SELECT DISTINCT rollup, day FROM uncovered_days ORDER BY day"});
+    const engine::Output output = engine_.run({.sql = R"(
+        SELECT DISTINCT rollup, day
+        FROM (SELECT rollup, day FROM uncovered_days UNION ALL SELECT rollup, day FROM wrong_rollups)
+        ORDER BY day)"});
     gaps_.clear();
     engine::RowReader().each(output.bytes, [&](const std::string& name, Day day) { gaps_[name].push_back(day); });
     expiry_ = std::chrono::steady_clock::now() + kLifetime;

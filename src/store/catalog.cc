@@ -1,0 +1,93 @@
+#include "store/catalog.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/size.h"
+#include "engine/disk_reserve.h"
+
+namespace spanfold::store {
+namespace {
+
+// Without room for a part's new version, the engine would wait for it without a word.
+void require_room_to_rewrite(engine::Engine& shard, std::string_view table) {
+  const engine::Statement statement{R"(
+      SELECT assumeNotNull((SELECT max(free_space) FROM system.disks)), max(bytes_on_disk) FROM system.parts
+      WHERE database = currentDatabase() AND table = {table:String} AND active)",
+                                    engine::Params().set("table", table)};
+  each_row(shard, statement, [&](uint64_t free, uint64_t largest_part) {
+    const uint64_t needed = engine::DiskReserve::kFloor + largest_part + largest_part / 10;
+    if (free >= needed) return;
+    fail(Fault::kUnavailable, "rewriting {} needs {} of free disk, and there is {}: free some, or lower --retention",
+         table, format_size(needed), format_size(free));
+  });
+}
+
+}  // namespace
+
+std::vector<StoredTable> list_tables(engine::Engine& engine) {
+  std::vector<StoredTable> tables;
+  each_row(*engine.shards().front(), {.sql = R"(
+      SELECT name, engine LIKE '%Replacing%' FROM system.tables
+      WHERE database = currentDatabase() AND engine LIKE '%MergeTree'
+        AND name NOT IN ('schema_migrations', 'unfinished_restores', 'wrong_rollups')
+      ORDER BY name)"},
+           [&](const std::string& name, bool replaces_rows) { tables.push_back({name, replaces_rows}); });
+  return tables;
+}
+
+std::string format_day(Day day) {
+  constexpr size_t kDateLength = 10;
+  return day == kUndated ? "undated" : format_time(Timestamp(std::chrono::days(day))).substr(0, kDateLength);
+}
+
+std::vector<Partition> list_partitions(engine::Engine& engine) {
+  const engine::Statement statement{.sql = R"(
+      SELECT table, partition_id,
+             if(table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND partition_key = 'day'),
+                toDateOrZero(any(partition)), toDate(0)),
+             sum(rows), sum(bytes_on_disk), max(rows), toInt64(now() - max(modification_time))
+      FROM system.parts
+      WHERE database = currentDatabase() AND active AND rows > 0
+      GROUP BY table, partition_id
+      ORDER BY table, partition_id)"};
+  std::vector<Partition> partitions;
+  for (engine::Engine* shard : engine.shards()) {
+    each_row(*shard, statement,
+             [&](const std::string& table, const std::string& id, Day day, uint64_t rows, uint64_t bytes,
+                 uint64_t largest, std::chrono::seconds unchanged_for) {
+               partitions.push_back({shard, table, id, day, rows, bytes, largest, unchanged_for});
+             });
+  }
+  std::ranges::stable_sort(partitions, {}, &Partition::day);
+  return partitions;
+}
+
+void drop_partition(const Partition& partition) {
+  partition.shard->run(
+      {fmt::format("ALTER TABLE {} DROP PARTITION ID {{partition:String}}", partition.table), partition.params()});
+}
+
+void mutate(engine::Engine& shard, std::string_view table, std::string_view commands, engine::Params params,
+            const std::stop_token& cancel) {
+  require_room_to_rewrite(shard, table);
+  try {
+    shard.run(
+        {.sql = fmt::format("ALTER TABLE {} {}", table, commands), .params = std::move(params), .cancel = cancel});
+  } catch (const Error&) {
+    // The engine would retry a failed mutation for ever, and hold up every later one.
+    shard.run({R"(KILL MUTATION
+                  WHERE database = currentDatabase() AND table = {table:String} AND latest_fail_reason != '')",
+               engine::Params().set("table", table)});
+    throw;
+  }
+}
+
+uint64_t count_of(engine::Engine& engine, const engine::Statement& statement) {
+  uint64_t count = 0;
+  each_row(engine, statement, [&](uint64_t found) { count = found; });
+  return count;
+}
+
+}  // namespace spanfold::store

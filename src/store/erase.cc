@@ -1,0 +1,69 @@
+#include "store/erase.h"
+
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "base/periodic.h"
+#include "store/catalog.h"
+#include "store/reader.h"
+
+namespace spanfold::store {
+namespace {
+
+std::string where_clause(const RowSet& rows) {
+  return fmt::format("WHERE tenant = {{tenant:String}} AND ({})", rows.condition);
+}
+
+std::set<std::pair<const engine::Engine*, std::string>> replaced_parts(Store& store) {
+  // Naming `_state` also lists the parts that are being deleted.
+  const engine::Statement statement{
+      .sql = "SELECT path FROM system.parts WHERE database = currentDatabase() AND _state IN ('Outdated', 'Deleting')"};
+  std::set<std::pair<const engine::Engine*, std::string>> parts;
+  for (engine::Engine* shard : store.engine().shards()) {
+    each_row(*shard, statement, [&](const std::string& path) { parts.emplace(shard, path); });
+  }
+  return parts;
+}
+
+}  // namespace
+
+uint64_t count_rows(Store& store, const Tenant& tenant, const RowSet& rows, const std::stop_token& cancel) {
+  uint64_t count = 0;
+  Reader(store, tenant, {.cancel = cancel, .workload = engine::Workload::kMaintenance})
+      .select(fmt::format("SELECT count() FROM {} {} SETTINGS final = 1", rows.table, where_clause(rows)), rows.params,
+              [&](uint64_t found) { count = found; });
+  return count;
+}
+
+void erase_rows(Store& store, const Tenant& tenant, const RowSet& rows, const std::stop_token& cancel) {
+  // One at a time: a caller that still waits for a mutation fails if that is forgotten.
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+
+  engine::Params params = rows.params;
+  params.set("tenant", tenant.name());
+  const std::string any_row = fmt::format("SELECT toUInt64(1) FROM {} {} LIMIT 1", rows.table, where_clause(rows));
+  for (engine::Engine* shard : store.engine().shards()) {
+    if (count_of(*shard, {.sql = any_row, .params = params, .cancel = cancel}) > 0) {
+      mutate(*shard, rows.table, "DELETE " + where_clause(rows), params, cancel);
+    }
+    // The engine keeps a finished mutation's text in a file, and here that text names a person.
+    shard->run({R"(KILL MUTATION
+                   WHERE database = currentDatabase() AND table = {table:String} AND is_done AND command LIKE '%DELETE%')",
+                engine::Params().set("table", rows.table)});
+  }
+}
+
+bool await_removal(Store& store, Duration patience, const std::stop_token& cancel) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  auto awaited = replaced_parts(store);
+  while (!awaited.empty() && std::chrono::steady_clock::now() < deadline) {
+    if (!sleep_for(std::chrono::milliseconds(200), cancel)) break;
+    const auto present = replaced_parts(store);
+    std::erase_if(awaited, [&](const auto& part) { return !present.contains(part); });
+  }
+  return awaited.empty();
+}
+
+}  // namespace spanfold::store

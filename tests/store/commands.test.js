@@ -1,0 +1,168 @@
+// verify, backfill, erase, backup, restore and retention, as an operator uses them.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { storeEnvironment } from "../support/clickhouse.js";
+import { ALL_TIME, Ledger } from "../support/ledger.js";
+import { run, scratchFolder, startServer, until } from "../support/server.js";
+
+const DAY_MS = 86_400_000;
+const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
+const spanIds = async (api) =>
+  (await api.get("spans", ALL_TIME)).spans.map((span) => parseInt(span.span_id, 16)).sort();
+
+let server;
+before(async () => (server = await startServer()));
+after(() => server.stop());
+
+async function erase(tenant, ...words) {
+  const { code, stdout, stderr } = await server.cli(["erase", "--tenant", tenant, "--json", ...words]);
+  assert.equal(code, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+test("erase takes a person's rows from one tenant, and they can be sent again", async () => {
+  const user = "o'brien\\@example.org";
+  const spans = [
+    { id: 1, attributes: { "user.id": user }, status: "error" },
+    { id: 2, attributes: { "enduser.id": user } },
+    { id: 3, resource: { "user.id": user } },
+    { id: 4, events: [{ name: "exception", attributes: { "user.id": user } }] },
+    { id: 5, attributes: { "user.id": `${user}.uk`, session: 7 }, status: "error" },
+    { id: 6 },
+  ];
+  const [ours, theirs] = ["ours", "theirs"].map((tenant) => server.api.as({ tenant }));
+  await Promise.all([ours.send(spans), theirs.send(spans)]);
+
+  const rows = { spans: 4, error_events: 2 };
+  assert.deepEqual(await erase("ours", "--user", user, "--dry-run"), { dry_run: true, rows });
+  assert.equal((await spanIds(ours)).length, 6);
+  assert.deepEqual(await erase("ours", "--user", user), { dry_run: false, rows, off_disk: true });
+  assert.deepEqual(await spanIds(ours), [5, 6]);
+  assert.equal((await ours.get("facets", ALL_TIME)).total, 2);
+
+  assert.deepEqual((await erase("ours", "--attr", "session=7")).rows, { spans: 1, error_events: 1 });
+  assert.deepEqual(await spanIds(ours), [6]);
+  await ours.send(spans);
+  assert.equal((await spanIds(ours)).length, 6);
+
+  assert.deepEqual((await erase("ours", "--all")).rows, { spans: 6, error_events: 3 });
+  assert.deepEqual(await spanIds(ours), []);
+  assert.equal((await spanIds(theirs)).length, 6);
+});
+
+test("erase takes what a user authored, and a later upload doesn't bring it back", async () => {
+  const api = server.api.as({ tenant: "forge" });
+  const upload = (table, body) =>
+    api.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
+  const uploadEvents = () => upload("events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n2,8,5,2026-01-01\n");
+  const authors = async () => (await api.get("activity/feed", { user: [7, 8] })).events.map((event) => event.author_id);
+  await upload("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  await uploadEvents();
+
+  const rows = { activity_events: 1, activity_issues: 0, activity_merge_requests: 0 };
+  assert.deepEqual((await erase("forge", "--activity-user", "7", "--dry-run")).rows, rows);
+  assert.deepEqual(await authors(), [8, 7]);
+  assert.deepEqual((await erase("forge", "--activity-user", "7")).rows, rows);
+  await uploadEvents();
+  assert.deepEqual(await authors(), [8]);
+
+  assert.equal((await erase("forge", "--all")).rows.activity_users, 2);
+  assert.deepEqual((await erase("forge", "--all", "--dry-run")).rows, {});
+  await upload("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  await uploadEvents();
+  assert.deepEqual(await authors(), [8]);
+});
+
+test("erase refuses a call that could take more than was meant", async () => {
+  const calls = [
+    [],
+    ["--user", ""],
+    ["--user", "a", "--user", "b"],
+    ["--user", "a", "--all"],
+    ["--activity-user", "ada"],
+  ];
+  calls.push(...["key", "key=", "key!=a", "key~=a", "=a"].map((term) => ["--attr", term]));
+  for (const words of calls) assert.equal((await server.cli(["erase", ...words])).code, 2, words.join(" "));
+  for (const json of [
+    {},
+    [],
+    { all: false },
+    { user: "" },
+    { all: true, dry_run: "yes" },
+    { all: true, dryrun: true },
+  ]) {
+    assert.equal((await server.api.request("POST", "erase", { json })).status, 400, JSON.stringify(json));
+  }
+});
+
+test("a backup taken under load has all that was acknowledged, and restores once", async () => {
+  const file = join(scratchFolder(), "spanfold.backup");
+  const ledger = new Ledger();
+  const busy = server.api.as({ tenant: "busy" });
+  await ledger.send(busy);
+  const later = new Ledger();
+  let done = false;
+  const writing = (async () => {
+    while (!done) await later.send(server.api.as({ tenant: "later" }));
+  })();
+  const backup = await server.cli(["backup", "--output", file]).finally(() => (done = true));
+  await writing;
+  assert.equal(backup.code, 0, backup.stderr);
+  assert.equal(statSync(file).mode & 0o077, 0);
+
+  const data = join(scratchFolder(), "new");
+  const restore = (from) => run(["restore", from, "--data", data], { env: storeEnvironment(data) });
+  writeFileSync(`${file}.cut`, readFileSync(file).subarray(0, -3));
+  assert.match((await restore(`${file}.cut`)).stderr, /damaged or cut off/);
+  assert.ok(!existsSync(data));
+  assert.match((await restore(file)).stdout, /Restored and verified/);
+  assert.match((await restore(file)).stderr, /already has rows/);
+
+  const restored = await startServer({ data });
+  await ledger.retry(restored.api.as({ tenant: "busy" }), { all: true });
+  assert.equal(await restored.api.metric("spanfold_spans_accepted_total"), 0);
+  await ledger.assertExact(restored.api.as({ tenant: "busy" }));
+  await restored.stop();
+
+  const kept = readFileSync(file);
+  assert.equal((await restored.cli(["backup", "--output", file])).code, 1);
+  assert.deepEqual(readFileSync(file), kept);
+  assert.equal(readdirSync(join(file, "..")).length, 2);
+});
+
+test("backfill lists and builds what is missing, and --max-disk drops the oldest day", async () => {
+  let own = await startServer({ cluster: null });
+  const [old, recent] = [Date.now() - 2 * DAY_MS, Date.now() + 3_600_000];
+  await own.api.send([{ start: old }, { id: 2, start: recent }]);
+  await own.api.send([{ id: 3, start: old }]);
+  assert.deepEqual(await own.api.post("store/merge"), { merged: 1 });
+  await own.stop();
+  const paths = readdirSync(own.data, { recursive: true });
+  const ofOldDay = new RegExp(`^engine/store/.*/${dateOf(old).replaceAll("-", "")}_\\d+_\\d+_1/facets_hourly.proj$`);
+  rmSync(
+    join(
+      own.data,
+      paths.find((path) => ofOldDay.test(path)),
+    ),
+    { recursive: true },
+  );
+
+  own = await startServer({ data: own.data, cluster: null, args: ["--no-backfill"] });
+  const row = `${dateOf(old)} +2 +facets_hourly\n$`;
+  assert.match((await own.cli(["backfill", "--dry-run"])).stdout, new RegExp(`WOULD BUILD\n${row}`));
+  assert.match((await own.cli(["verify"])).stdout, new RegExp(`^${dateOf(old)}: facets_hourly is damaged`));
+  assert.match((await own.cli(["backfill"])).stdout, new RegExp(`BUILT\n${row}`));
+  assert.equal((await own.cli(["backfill"])).stdout, "Every day has all its rollups.\n");
+  assert.match((await own.cli(["verify", "--day", dateOf(old)])).stdout, /equals its raw rows, on 1 day/);
+  assert.equal((await own.cli(["verify", "--day", "yesterday"])).code, 2);
+  await own.stop();
+
+  own = await startServer({ data: own.data, cluster: null, args: ["--max-disk", "1KiB"] });
+  await until(() => own.output.stderr.includes("over --max-disk"));
+  assert.match(own.output.stderr, new RegExp(`retention dropped ${dateOf(old)}`));
+  assert.equal((await own.api.get("facets", { from: "now-3d", to: "now+2h" })).total, 1);
+  await own.stop();
+});

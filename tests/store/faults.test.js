@@ -1,0 +1,141 @@
+// A server under load meets one fault after another. scripts/soak runs this with many more rounds.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { ALL_TIME, Ledger } from "../support/ledger.js";
+import { scratchFolder, startServer, until } from "../support/server.js";
+
+const KILLS = Number(process.env.SOAK_KILLS ?? 3);
+const POWER_CUTS = Number(process.env.SOAK_POWER_CUTS ?? 2);
+const DISK_SHIM = fileURLToPath(new URL("../../build/tests/libdisk_shim.so", import.meta.url));
+
+/** The shim stands in for the disk: see disk_shim.cc. */
+const start = (data, env) => startServer({ data, cluster: null, env: { LD_PRELOAD: DISK_SHIM, ...env } });
+
+function filesUnder(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath ?? entry.path, entry.name));
+}
+
+function fillWithZeros(file) {
+  const { size } = statSync(file);
+  truncateSync(file, 0);
+  truncateSync(file, size);
+}
+
+const limitFileSize = (server, bytes) => execFileSync("prlimit", [`--pid=${server.pid}`, `--fsize=${bytes}`]);
+
+async function assertRollupsWhole(server) {
+  await until(async () => (await server.api.get("store/days")).days.every((day) => day.missing_rollups.length === 0));
+  const { code, stdout, stderr } = await server.cli(["verify"]);
+  assert.equal(code, 0, stdout + stderr);
+}
+
+/** Kills a busy server `rounds` times, calls `harm` on what it left, and checks the store after each start. */
+async function crashRepeatedly(t, rounds, harm) {
+  const ledger = new Ledger();
+  let server = await start();
+  for (let round = 1; round <= rounds; round++) {
+    const load = ledger.load(server.api);
+    await load.underWay;
+    await sleep(Math.random() * 400);
+    await server.kill();
+    await load.ended;
+    harm(server.data, round);
+
+    server = await start(server.data);
+    await ledger.assertNothingLost(server.api);
+    await ledger.retry(server.api);
+    await ledger.assertExact(server.api);
+    if (round % 50 === 0 || round === rounds) await assertRollupsWhole(server);
+  }
+  await server.stop();
+  t.diagnostic(`${rounds} rounds, ${ledger.summary()}`);
+}
+
+test("kill -9 under load loses no acknowledged span and doubles none", (t) => crashRepeatedly(t, KILLS, () => {}));
+
+test("neither does a power cut, which empties or zeroes every file that was not synced", async (t) => {
+  let lost = 0;
+  await crashRepeatedly(t, POWER_CUTS, (data, round) => {
+    const unsynced = filesUnder(data).filter((file) => statSync(file).mtimeMs !== 0);
+    for (const file of unsynced) (round % 2 ? fillWithZeros : truncateSync)(file);
+    lost += unsynced.length;
+  });
+  assert.ok(lost > 0);
+  t.diagnostic(`${lost} files lost`);
+});
+
+test("a write that fails in an insert or in a merge stops the server, which says so and starts again whole", async () => {
+  const ledger = new Ledger();
+  let server = await start();
+  // Each insert's files fit under the second limit, and those of a merge of several do not.
+  for (const [bytes, work] of [
+    [2_000, "insert"],
+    [30_000, "merge"],
+  ]) {
+    await ledger.send(server.api);
+    limitFileSize(server, bytes);
+    await ledger.load(server.api, { senders: 1 }).ended;
+    const { code, stderr } = await server.exited;
+    assert.equal(code, 1);
+    assert.match(stderr, new RegExp(`can't write \\S+tmp_${work}.*Free some space or mend the disk, then start again`));
+
+    server = await start(server.data);
+    await ledger.assertNothingLost(server.api);
+    await ledger.retry(server.api);
+    await ledger.assertExact(server.api);
+  }
+  await assertRollupsWhole(server);
+  await server.stop();
+});
+
+test("a nearly full disk refuses spans with a 503 and answers queries, until it has room again", async () => {
+  const flag = join(scratchFolder(), "full");
+  const server = await start(undefined, { TEST_DISK_FULL: flag });
+  const ledger = new Ledger();
+  await ledger.send(server.api);
+
+  writeFileSync(flag, "");
+  const refusal = await ledger.send(server.api);
+  assert.equal(refusal.status, 503);
+  assert.ok(refusal.headers.has("Retry-After"));
+  assert.match(refusal.text, /disk is free: free some/);
+  await ledger.assertNothingLost(server.api);
+
+  rmSync(flag);
+  await ledger.retry(server.api);
+  await ledger.assertExact(server.api);
+  await server.stop();
+});
+
+test("damaged rows fail the queries that read them with the mend, and following it brings them back", async () => {
+  let server = await start();
+  const ledger = new Ledger();
+  await ledger.send(server.api);
+  await server.stop();
+  const ofSpans = (file) => file.endsWith("/facets_hourly.proj/data.bin");
+  fillWithZeros(join(filesUnder(server.data).find(ofSpans), "../../data.bin"));
+
+  server = await start(server.data);
+  const failure = await server.api.request("GET", "spans", { query: ALL_TIME });
+  assert.equal(failure.status, 503);
+  assert.match(failure.body.error.message, /spanfold verify --repair/);
+  const found = await server.cli(["verify"]);
+  assert.equal(found.code, 1);
+  assert.match(found.stdout, /^\d{4}-\d\d-\d\d: the rows of spans in part \S+ are damaged/);
+
+  const repaired = await server.cli(["verify", "--repair"]);
+  assert.equal(repaired.code, 1);
+  await server.api.get("spans", ALL_TIME);
+  await ledger.retry(server.api, { all: true });
+  rmSync(/send them again, then delete (\S+)/.exec(repaired.stdout)[1], { recursive: true });
+  await ledger.assertExact(server.api);
+  await assertRollupsWhole(server);
+  await server.stop();
+});

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <fstream>
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "base/periodic.h"
+#include "store/catalog.h"
+#include "store/tiers.h"
+#include "store/verify.h"
+#include "support/test_store.h"
+#include "traces/span_batch.h"
+
+namespace spanfold::store {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using std::chrono::days;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+// A store of the test's own, since these tests drop, damage and reopen all of it.
+class StockedStore : public testing::Test {
+ protected:
+  const Timestamp noon = align_down(now(), days(1)) - days(3) + 12h;
+  const Day day = day_of(noon);
+  const Tenant tenant;
+
+  void SetUp() override {
+    if (on_clickhouse()) GTEST_SKIP() << "these need the embedded store's files";
+    shared_store->TearDown();
+  }
+
+  Store& store() {
+    if (!store_) store_.emplace(Options{.directory = directory()});
+    return *store_;
+  }
+  void close() { store_.reset(); }
+  fs::path directory() const { return scratch_.path() / "store"; }
+  fs::path scratch(std::string_view name) const { return scratch_.path() / name; }
+
+  std::string text(const std::string& sql) {
+    const std::string bytes = store().engine().run({.sql = sql, .format = "TSVRaw"}).bytes;
+    return bytes.substr(0, bytes.rfind('\n'));
+  }
+
+  // One part of `count` spans, a millisecond apart.
+  void add_spans(Timestamp start, uint64_t count, const Tenant& owner = {}, Attributes attributes = {}) {
+    Tally tally;
+    traces::SpanBatch batch(owner, days(3650), tally);
+    for (uint64_t i = 0; i < count; ++i, start += 1ms) {
+      batch.add({.trace_id = {random_() % 50 + 1},
+                 .span_id = {random_()},
+                 .name = i % 2 == 0 ? "read" : "write",
+                 .start = start,
+                 .end = start + Duration(random_() % 1'000'000),
+                 .attributes = attributes});
+    }
+    store().engine().insert("spans", std::vector{batch.encode()});
+  }
+
+  // The statement that counts every span, through one rollup as far as its coverage allows.
+  static std::string counting_sql(Reader& reader, std::string_view rollup, engine::Params& params) {
+    const TieredSelect select{"SELECT sum(span_count) AS n FROM $rollup WHERE $where",
+                              "SELECT count() AS n FROM spans WHERE $where",
+                              [](Window, engine::Params&) { return std::string("true"); }};
+    const std::array tiers{Tier{rollup, 60min}};
+    return fmt::format("SELECT sum(n) FROM ({})", select_tiers(reader, Window(), tiers, select, params));
+  }
+
+  // The count and what served it: `30 facets_hourly raw`.
+  std::string counted_through(std::string_view rollup) {
+    Reader reader(store(), tenant);
+    engine::Params params;
+    const std::string sql = counting_sql(reader, rollup, params);
+    std::string answer;
+    reader.select(sql, params, [&](uint64_t count) { answer = std::to_string(count); });
+    for (const std::string& source : reader.meta().served_by) answer += " " + source;
+    return answer;
+  }
+
+  // Oldest first.
+  std::vector<fs::path> parts() {
+    std::vector<fs::path> paths;
+    each_row(store().engine(), {.sql = "SELECT path FROM system.parts WHERE table = 'spans' AND active ORDER BY name"},
+             [&](const std::string& path) { paths.emplace_back(path); });
+    return paths;
+  }
+
+  // As a power cut can leave it: of the right size.
+  static void fill_with_zeros(const fs::path& file) {
+    const uintmax_t size = fs::file_size(file);
+    fs::resize_file(file, 0);
+    fs::resize_file(file, size);
+  }
+
+  // Each as `problem rollup`, and ` repaired`.
+  static std::vector<std::string> summary(const std::vector<Finding>& findings) {
+    std::vector<std::string> lines;
+    lines.reserve(findings.size());
+    for (const Finding& finding : findings) {
+      lines.push_back(fmt::format("{} {}{}", kProblemNames[std::to_underlying(finding.problem)],
+                                  finding.rollup.empty() ? finding.table : finding.rollup,
+                                  finding.repaired ? " repaired" : ""));
+    }
+    return lines;
+  }
+
+  static bool eventually(const std::function<bool()>& holds) {
+    for (int tries = 0; tries < 1200 && !holds(); ++tries) sleep_for(100ms, {});
+    return holds();
+  }
+
+ private:
+  ScratchDirectory scratch_;
+  std::optional<Store> store_;
+  std::mt19937_64 random_{1};
+};
+
+}  // namespace spanfold::store
