@@ -42,6 +42,8 @@ Settings statement_settings(Workload workload, const Limits& limits) {
       {"compile_expressions", "0"},
       {"compile_aggregate_expressions", "0"},
       {"compile_sort_description", "0"},
+      // Handing each small read to a pool of threads can cost more than the read.
+      {"local_filesystem_read_method", "pread"},
       {"async_insert", "0"},
       {"max_partitions_per_insert_block", "0"},
       {"mutations_sync", "2"},

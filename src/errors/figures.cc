@@ -3,13 +3,10 @@
 #include <array>
 #include <utility>
 
-#include <fmt/ranges.h>
+#include "errors/error_table.h"
 
 namespace spanfold::errors {
 namespace {
-
-constexpr std::array<std::pair<std::string_view, Breakdown Group::*>, 3> kBreakdowns{
-    {{"browser", &Group::browsers}, {"url", &Group::urls}, {"version", &Group::versions}}};
 
 GroupsByFingerprint count_events(store::Reader& reader, const std::string& where, engine::Params params,
                                  const Buckets& buckets) {
@@ -18,8 +15,9 @@ GroupsByFingerprint count_events(store::Reader& reader, const std::string& where
       SELECT fingerprint, count(), uniqExactIf(user_hash, user_hash != 0), min(time), max(time),
              countResample(0, {}, 1)(toUInt64(intDiv(time - {{origin:Int64}}, {{step:Int64}})))
       FROM error_events WHERE {}
-      GROUP BY fingerprint)",
-                            buckets.size(), where),
+      GROUP BY fingerprint
+      {})",
+                            buckets.size(), where, kPlainScan),
                 params.set("origin", buckets.start(0)).set("step", buckets.step()),
                 [&](Fingerprint fingerprint, uint64_t count, uint64_t users, Timestamp first, Timestamp last,
                     std::vector<uint64_t> histogram) {
@@ -33,28 +31,24 @@ GroupsByFingerprint count_events(store::Reader& reader, const std::string& where
   return groups;
 }
 
+// One scan serves all three. Each grouping set leaves the other two columns empty.
 void add_breakdowns(store::Reader& reader, const std::string& where, const engine::Params& params,
                     GroupsByFingerprint& groups) {
-  std::vector<std::string> counts;
-  counts.reserve(kBreakdowns.size());
-  for (const auto& [column, field] : kBreakdowns) {
-    counts.push_back(fmt::format(R"(
-      SELECT fingerprint, toUInt8({0}) AS key, toString({1}) AS value, count() AS events
-      FROM error_events WHERE {2}
-      GROUP BY fingerprint, {1})",
-                                 counts.size(), column, where));
-  }
+  static constexpr std::array kBreakdowns{&Group::browsers, &Group::urls, &Group::versions};
   reader.select(fmt::format(R"(
-      WITH groupArraySorted({})((-toInt64(events), value)) AS top
-      SELECT fingerprint, key, count(), top.2, top.1 FROM ({})
-      WHERE value != ''
-      GROUP BY fingerprint, key)",
-                            Breakdown::kTop, fmt::join(counts, " UNION ALL ")),
+      WITH groupArraySorted({})((-toInt64(events), concat(browser, url, version))) AS top
+      SELECT fingerprint, multiIf(browser != '', 0, url != '', 1, 2) AS key, count(), top.2, top.1
+      FROM (SELECT fingerprint, browser, url, version, count() AS events FROM error_events WHERE {}
+            GROUP BY GROUPING SETS ((fingerprint, browser), (fingerprint, url), (fingerprint, version))
+            HAVING concat(browser, url, version) != '')
+      GROUP BY fingerprint, key
+      {})",
+                            Breakdown::kTop, where, kPlainScan),
                 params,
                 [&](Fingerprint fingerprint, uint8_t key, uint64_t distinct, const std::vector<std::string>& values,
                     const std::vector<int64_t>& negated_counts) {
                   if (!groups.contains(fingerprint)) return;
-                  Breakdown& breakdown = groups[fingerprint].*kBreakdowns.at(key).second;
+                  Breakdown& breakdown = groups[fingerprint].*kBreakdowns.at(key);
                   breakdown.distinct = distinct;
                   for (size_t i = 0; i < values.size(); ++i) {
                     breakdown.top.push_back({values[i], static_cast<uint64_t>(-negated_counts[i])});

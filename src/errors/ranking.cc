@@ -21,8 +21,9 @@ Ranking first_ranks(store::Reader& reader, const std::string& keys, engine::Para
   Ranking ranking;
   reader.select(fmt::format(R"(
       WITH bitShiftLeft(toUInt128(bitNot(toUInt64(key))), 64) + fingerprint AS place
-      SELECT count(), groupArraySortedIf({})(place, place > {{after:UInt128}}) FROM ({}))",
-                            page.limit + 1, keys),
+      SELECT count(), groupArraySortedIf({})(place, place > {{after:UInt128}}) FROM ({})
+      {})",
+                            page.limit + 1, keys, kPlainScan),
                 params.set("after", page.after ? pack(*page.after) : 0),
                 [&](uint64_t total, const std::vector<Uint128>& places) {
                   ranking.total = total;

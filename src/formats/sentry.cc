@@ -64,12 +64,4 @@ std::string decode_sentry_envelope(std::string_view envelope, uint64_t project, 
   return event_id;
 }
 
-std::string_view sentry_key_in(std::string_view auth_header) {
-  constexpr std::string_view kField = "sentry_key=";
-  const size_t place = auth_header.find(kField);
-  if (place == std::string_view::npos) return "";
-  const std::string_view rest = auth_header.substr(place + kField.size());
-  return trim(rest.substr(0, rest.find(',')));
-}
-
 }  // namespace spanfold::formats

@@ -14,7 +14,4 @@ namespace spanfold::formats {
 // DSN. Returns the envelope's event id, if it has one. Throws kInvalid when the envelope or an event can't be read.
 std::string decode_sentry_envelope(std::string_view envelope, uint64_t project, ErrorSink& sink, Tally& tally);
 
-// The key in an `X-Sentry-Auth` header; empty when there is none.
-std::string_view sentry_key_in(std::string_view auth_header);
-
 }  // namespace spanfold::formats

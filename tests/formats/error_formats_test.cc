@@ -86,11 +86,6 @@ TEST(Sentry, NamesWhatItCannotRead) {
   }
 }
 
-TEST(Sentry, TheKeyInItsHeader) {
-  EXPECT_EQ(sentry_key_in("Sentry sentry_version=7, sentry_key=abc, sentry_client=x/1"), "abc");
-  EXPECT_EQ(sentry_key_in("Bearer abc"), "");
-}
-
 TEST(OtlpLogs, KeepsErrorsAndCountsTheRest) {
   Reported reported;
   decode_otlp_logs(R"({"resource_logs": [{"scope_logs": [{"log_records": [
