@@ -1,4 +1,4 @@
-// The real SDKs, set up as the docs say.
+// The real SDKs, set up as the docs say, with an ingest token.
 
 import { context, trace } from "@opentelemetry/api";
 import { OTLPLogExporter as GrpcExporter } from "@opentelemetry/exporter-logs-otlp-grpc";
@@ -15,16 +15,21 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, before, it } from "node:test";
 import { fileURLToPath } from "node:url";
-import { startServer, until } from "../support/server.js";
+import { holderOf, startGuarded } from "../access/fixtures.js";
+import { until } from "../support/server.js";
 import { launchChromium } from "../web/browser.js";
 
 const timeoutMillis = 60_000;
 
-let server;
-before(async () => (server = await startServer({ args: ["--cors-origin", "http://localhost:*"] })));
+let server, token;
+before(async () => {
+  server = await startGuarded({ args: ["--cors-origin", "http://localhost:*"] });
+  ({ token } = await holderOf(server, "default", "ingest"));
+  process.env.OTEL_EXPORTER_OTLP_HEADERS = `Authorization=Bearer%20${token}`;
+});
 after(() => server.stop());
 
-const dsn = (project) => `${server.url.replace("//", "//key@")}/${project}`;
+const dsn = (project) => `${server.url.replace("//", `//${token}@`)}/${project}`;
 const groupsOf = async (service) => (await server.api.get("errors", { service, sort: "count" })).groups;
 const eventsOf = async (group) => (await server.api.get(`errors/${group.fingerprint}/events`)).events;
 
@@ -48,8 +53,9 @@ for (const [service, exporter] of Object.entries(EXPORTERS)) {
     span.end();
     logger.emit({ context: inSpan, attributes: { "exception.type": "RangeError", "exception.message": "too far" } });
     logger.emit({ severityNumber: 9, body: "started" });
-    for (const job of [1, 2])
+    for (const job of [1, 2]) {
       logger.emit({ context: inSpan, severityNumber: 17, body: `job ${job} died`, attributes: { job } });
+    }
     await spans.shutdown();
     await logs.shutdown();
 
