@@ -37,8 +37,10 @@ Vocabulary ending_in(const std::string& nouns) {
 
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
-// Letters alone that no one would write: `xKfQpLmZ`.
+// Letters alone that no one would write: `xKfQpLmZ`, or the end of the pod name `cart-xkqzp`.
 bool looks_random(std::string_view text) {
+  static const Vocabulary kConsonants("(.+-|[b-df-hj-np-tv-xz]{3,})[b-df-hj-np-tv-xz]{5}");
+  if (kConsonants.has(text)) return true;
   text.remove_prefix(text.rfind('_') + 1);
   size_t humps = 0;
   size_t vowels = 0;
@@ -46,14 +48,14 @@ bool looks_random(std::string_view text) {
     humps += i > 0 && text[i - 1] >= 'a' && to_lower(text[i]) != text[i] ? 1 : 0;
     vowels += std::string_view("aeiouy").contains(to_lower(text[i])) ? 1 : 0;
   }
-  return text.size() >= 8 && humps * 6 >= text.size() && vowels * 4 < text.size();
+  return text.size() >= 8 && (humps * 3 > text.size() || (humps * 6 >= text.size() && vowels * 4 < text.size()));
 }
 
 // Digits make a word a value, unless they belong to a name that programmers share.
 bool is_numbered(std::string_view text) {
   static const Vocabulary kTerm(
       R"((?i:s3|ec2|k8s|i18n|log4j|oauth2|x509|md5|sha-?(1|256|512)|crc32|base(32|64)|utf-?(8|16|32)|ipv[46]|)"
-      R"(https?[23]|(ssl|tls)v[123]|(u?int|float)(8|16|32|64)|sqlite3|psycopg2|urllib3|boto3)|)"
+      R"(https?[23]|(ssl|tls)v[123]|(u?int|float)(8|16|32|64)|sqlite3|psycopg2|urllib3|boto3)|ORA-\d{5}|TS\d{4}|)"
       R"([\w.$]*[a-z0-9](Exception|Error)|[A-Z]{2,}[0-9]?(_[A-Z]{2,}[0-9]?)+_[A-Z]{2,})");
   return has_digit(text) && !kTerm.has(text);
 }
@@ -64,7 +66,8 @@ bool is_value_by_shape(std::string_view text) {
       R"(.+@.+|localhost|)"                                 // addresses
       R"([a-z.-]+\.(com|net|org|edu|gov|io|dev|app|cloud|info|biz|internal|local|lan|svc|test|example)|)"
       R"([a-z-]+(\.[a-z-]+)+\.[a-z]{2}|[a-z-]+\.(de|fr|uk|nl|ru|cn|jp|br|eu|co)|)"
-      R"(.+\.(?i:csv|tsv|json|xml|ya?ml|txt|log|tmp|dat|pdf|docx?|xlsx?|png|jpe?g|gif|svg|zip|gz|tar|html?)|)"
+      R"(.+\.(?i:csv|tsv|json|xml|ya?ml|txt|log|tmp|dat|pdf|docx?|xlsx?|png|jpe?g|gif|svg|html?|)"
+      R"(webp|mp[34]|mov|zip|t?gz|tar|jar|dll|exe|bin|bak|conf|cfg|ini|toml|pem|parquet)|)"
       R"([a-f]{7,}|[A-F]{7,}|)"  // hex that happens to have no digit
       R"((Mon|Tues?|Wed(nes)?|Thu(rs)?|Fri|Sat(ur)?|Sun)(day)?|Jan(uary)?|Feb(ruary)?|Mar(ch)?|Apr(il)?|May|June?|)"
       R"(July?|Aug(ust)?|Sep(tember)?|Oct(ober)?|Nov(ember)?|Dec(ember)?)");
@@ -86,6 +89,8 @@ bool is_status_code(const Place& at) {
   static const Vocabulary kLead = ending_in("status|code|statuscode|http");
   static const Vocabulary kProtocol(R"((?i)HTTP/[\d.]+)");
   static const Vocabulary kFiller("(?i)error|of|is|was");
+  // In production builds this number is all that tells React's errors apart.
+  if (at.second_last.text == "React" && at.last.text == "error" && at.word.text.starts_with('#')) return true;
   return kCode.has(at.word.text) && (kLead.has(at.last.text) || kProtocol.has(at.last.text) ||
                                      (kFiller.has(at.last.text) && kLead.has(at.second_last.text)));
 }
@@ -122,8 +127,9 @@ bool is_someones_name(const Place& at) {
       "email|agent|data|record|key|file|list|type|state|status|service|request|error|failure|timeout|limit|quota|"
       "balance|order|credential|setting|preference|permission|header|config|context|lookup|login|logout|update|"
       "mismatch|conflict|format|exist|number|detail|space|mode|port|value|field)s?|address|access|found|unknown|"
-      "invalid|null|empty|down|busy");
-  if (at.word.gap != " " || !kOwner.has(at.last.text)) return false;
+      "invalid|null|empty|down|busy|forbidden|eof");
+  static const Vocabulary kLeadIn(":? [(<[]?");
+  if (!kLeadIn.has(at.word.gap) || !kOwner.has(at.last.text)) return false;
   const bool ends_phrase = at.next.gap != " " || kGrammar.has(at.next.text);
   return ends_phrase && !kGrammar.has(at.word.text) && !kCommon.has(at.word.text);
 }
@@ -150,6 +156,12 @@ bool is_assigned(const Place& at) {
   return at.word.gap.find_first_of(":=") != std::string_view::npos && kFlag.has(at.word.text);
 }
 
+// The `shop.Cart` of Java's `shop.Cart@1b6d3586`; empty for any other word.
+std::string_view class_of_instance(std::string_view text) {
+  static const Vocabulary kInstance(R"(([\w$]+\.)*[A-Z][\w$]*@[0-9a-f]{1,8})");
+  return text.contains('@') && kInstance.has(text) ? text.substr(0, text.find('@')) : "";
+}
+
 class Masker {
  public:
   std::string result() && { return std::move(out_); }
@@ -169,6 +181,10 @@ class Masker {
     const std::string_view text = at.word.text;
     if (is_status_code(at)) return keep(text);
     if (at.word.quoted) return quotes_wording(at) ? add(text) : hide();
+    if (const std::string_view name = class_of_instance(text); !name.empty() && !is_assigned(at)) {
+      if (!is_numbered(name)) keep(name);
+      return hide();
+    }
     if (is_value_by_shape(text) || is_assigned(at) || is_address_part(at) || is_someones_name(at) ||
         (after_value() && continues_value(at.word))) {
       return hide();

@@ -70,8 +70,8 @@ export function SpanPanel({ trace, node, view }: Props) {
       <div key={node.key} className="span-panel-body">
         {span.error && <p data-tone="error">{span.status_message || "This span failed."}</p>}
         {warning && <p data-tone="warning">{warning.message}</p>}
-        <SpanErrors traceId={trace.outline.trace_id} span={span} />
         <Facts trace={trace} node={node} view={view} />
+        <SpanErrors traceId={trace.outline.trace_id} span={span} />
         {full && <SpanDetails span={full} filterHref={searchFor} />}
         {error && <InlineFailure subject="the details" error={error} onRetry={() => void refetch()} />}
         {!data && !error && <Skeleton subject="the details" lines={5} />}
