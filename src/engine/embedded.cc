@@ -90,6 +90,8 @@ class EmbeddedEngine final : public Engine {
       return connection;
     }
     std::vector<std::string> arguments = arguments_;
+    // By default a query gets a thread for each free GiB, which under the usual --max-memory is one in all.
+    arguments.push_back(fmt::format("--max_threads_min_free_memory_per_thread={}", 256 * kMiB));
     for (const auto& [name, value] : statement_settings(workload, limits_)) {
       arguments.push_back(fmt::format("--{}={}", name, value));
     }
