@@ -125,6 +125,21 @@ std::optional<Cell> read_time(std::string_view text) {
   return time ? std::optional(unix_nanos(*time)) : std::nullopt;
 }
 
+// `merge request` and `MERGE_REQUEST` are MergeRequest. As written, they would count as nothing and be open to all.
+std::optional<Cell> read_tag(std::string_view text, Rows& rows) {
+  std::string name;
+  for (const char c : text) {
+    if (c == '_' || c == ' ') continue;
+    if (!is_digit(c) && c != ':' && (to_lower(c) < 'a' || to_lower(c) > 'z')) return std::nullopt;
+    name += c;
+  }
+  for (const std::string_view known :
+       {"Issue", "WorkItem", "MergeRequest", "Project", "Note", "DiffNote", "DiscussionNote"}) {
+    if (equals_any_case(name, known)) return rows.intern(known);
+  }
+  return rows.intern(text == "0" ? "" : text);
+}
+
 std::optional<Cell> read_value(const Column& column, std::string_view text, Rows& rows) {
   switch (column.type) {
     case Type::kId:
@@ -138,9 +153,9 @@ std::optional<Cell> read_value(const Column& column, std::string_view text, Rows
       return read_time(text);
     case Type::kHash:
       if (text.starts_with("\\x")) return rows.intern(text.substr(2));
-      [[fallthrough]];
-    case Type::kTag:
       return rows.intern(text == "0" ? "" : text);
+    case Type::kTag:
+      return read_tag(text, rows);
     case Type::kText:
       return rows.intern(text);
   }
@@ -153,6 +168,8 @@ std::string describe(const Column& column) {
       return fmt::format("a number or one of {}", fmt::join(std::views::transform(column.codes, &Code::name), ", "));
     case Type::kFlag:
       return "true or false";
+    case Type::kTag:
+      return "the name of a class, such as Issue or MergeRequest";
     case Type::kTime:
       return "a time from 1970 to 2200, written year first (2025-03-31 14:05:00+02) or as Unix seconds";
     default:
@@ -164,6 +181,7 @@ std::string describe(const Column& column) {
 
 std::expected<Cell, std::string> read_cell(const Column& column, std::string_view text, Rows& rows) {
   if (column.holds_text() && !is_utf8(text)) return std::unexpected("the text is not UTF-8: save the file as UTF-8");
+  if (column.type != Type::kText) text = trim(text);
   if (column.type != Type::kText && is_null(text)) {
     if (column.need == Need::kKey || column.need == Need::kValue) return std::unexpected("it needs a value");
     return null_cell(column);

@@ -31,9 +31,7 @@ constexpr std::string_view kContributions = R"(
          month BETWEEN {first_month:UInt16} AND {last_month:UInt16}
              AND created_at >= {from:Int64} AND created_at < {to:Int64} AS in_window,
          month > {first_month:UInt16} AND month < {last_month:UInt16} AS in_whole_month
-    SELECT author_id, [countIf(kind = 'push'), countIf(kind = 'issue_created'), countIf(kind = 'issue_closed'),
-                       countIf(kind = 'merge_request_created'), countIf(kind = 'merge_request_merged'),
-                       countIf(kind = 'merge_request_closed'), countIf(kind = 'merge_request_approved')] AS counts
+    SELECT author_id, countResample(2, 9, 1)(toInt8(kind)) AS counts
     FROM (
         SELECT author_id, kind FROM activity_events FINAL WHERE wanted AND NOT fingerprinted AND in_whole_month
         UNION ALL
@@ -45,6 +43,7 @@ constexpr std::string_view kContributions = R"(
     GROUP BY author_id HAVING arraySum(counts) > 0
     ORDER BY arraySum(counts) DESC, author_id)";
 
+// Those of `kind` from 2 to 8.
 constexpr std::array<std::string_view, 7> kContributionNames{"pushes",
                                                              "issues_created",
                                                              "issues_closed",
@@ -53,17 +52,23 @@ constexpr std::array<std::string_view, 7> kContributionNames{"pushes",
                                                              "merge_requests_closed",
                                                              "merge_requests_approved"};
 
-// Begins a query over some users' events, which are then those for which `shown` holds.
+// Begins a query over some users' events, which are then those for which `shown` holds. It reads only the months of a
+// slice of the window, except in the search for repeats.
 constexpr std::string_view kUsersEvents = R"(
-    WITH @event_in_scope AND author_id IN {users:Array(Int64)}
+    WITH month BETWEEN {slice_first:UInt16} AND {slice_last:UInt16} AS in_slice,
+         @event_in_scope AND author_id IN {users:Array(Int64)} AND (in_slice OR fingerprinted)
              AND month BETWEEN {first_month:UInt16} AND {last_month:UInt16}
              AND created_at >= {from:Int64} AND created_at < {to:Int64} AS wanted,
          wanted_notes AS (SELECT target_id FROM activity_events WHERE wanted AND endsWith(target_type, 'Note')),
          wanted AND @target_issue_is_visible AND @target_note_is_visible AS visible,
-         visible AND (NOT fingerprinted OR id IN (
+         visible AND in_slice AND (NOT fingerprinted OR id IN (
              SELECT argMin(id, (created_at, id)) FROM activity_events FINAL WHERE visible AND fingerprinted
              GROUP BY replaceOne(target_type, 'WorkItem', 'Issue'), target_id, action, fingerprint)) AS shown
 )";
+
+// These read a granule or two from each of many parts, so handing work to other threads costs more than it saves.
+constexpr std::string_view kPointReads = R"(
+    SETTINGS max_threads = 1, local_filesystem_read_method = 'pread', do_not_merge_across_partitions_select_final = 1)";
 
 const date::time_zone& find_zone(const std::string& name) {
   try {
@@ -102,12 +107,24 @@ json::array calendar(View& view, int64_t user, const std::string& zone, Timestam
   const date::local_days first_day = day_of(to - Duration(1)) - date::days(kDays - 1);
   const Window window{std::max<Timestamp>(local.to_sys(first_day, date::choose::earliest), kEarliest), to};
 
+  const Scope scope = view.resolve({});
   std::array<uint64_t, kDays> counts{};
-  view.select(
-      view.resolve({}),
-      std::string(kUsersEvents) + "SELECT created_at FROM activity_events FINAL WHERE shown AND kind != 'other'",
-      window_params(window).set("users", std::array{user}),
-      [&](Timestamp time) { ++counts[std::clamp<int>((day_of(time) - first_day).count(), 0, kDays - 1)]; });
+  bool may_repeat = false;
+  const auto count = [&](std::string_view condition) {
+    counts = {};
+    view.select(
+        scope,
+        fmt::format("{} SELECT created_at, fingerprinted FROM activity_events FINAL WHERE {} AND kind != 'other' {}",
+                    kUsersEvents, condition, kPointReads),
+        window_params(window).set("users", std::array{user}).set("slice_first", 0).set("slice_last", month_of(to)),
+        [&](Timestamp time, bool fingerprinted) {
+          ++counts[std::clamp<int>((day_of(time) - first_day).count(), 0, kDays - 1)];
+          may_repeat |= fingerprinted;
+        });
+  };
+  // The kinds that count here seldom have a fingerprint, which spares the search for repeats.
+  count("visible");
+  if (may_repeat) count("shown");
 
   json::array days;
   for (int i = 0; i < kDays; ++i) {
@@ -118,27 +135,39 @@ json::array calendar(View& view, int64_t user, const std::string& zone, Timestam
 }
 
 void feed(View& view, const std::vector<int64_t>& users, Page& page) {
-  auto usernames = view.usernames(users);
-  const Directory& directory = view.directory();
-  view.select(view.resolve({}), std::string(kUsersEvents) + R"(
+  const std::string sql = fmt::format("{}{}{}", kUsersEvents, R"(
       SELECT id, created_at, author_id, project_id, group_id, action, target_type, target_id FROM activity_events FINAL
       WHERE shown AND (created_at, id) < ({last_time:Int64}, {last_id:Int64})
       ORDER BY created_at DESC, id DESC LIMIT {limit:UInt64})",
-              page.bind(window_params(page.window()).set("users", users)),
-              [&](int64_t id, Timestamp time, int64_t author, int64_t project, int64_t group, int16_t action,
-                  std::string_view target_type, int64_t target) {
-                page.add({time, id}, {{"id", id},
-                                      {"time", format_time(time)},
-                                      {"author_id", author},
-                                      {"username", text_or_null(usernames[author])},
-                                      {"project_id", id_or_null(project)},
-                                      {"project", text_or_null(directory.project_path(project))},
-                                      {"group_id", id_or_null(group)},
-                                      {"action", action},
-                                      {"action_name", text_or_null(name_of(actions(), action))},
-                                      {"target_type", text_or_null(target_type)},
-                                      {"target_id", id_or_null(target)}});
-              });
+                                      kPointReads);
+  auto usernames = view.usernames(users);
+  const auto add = [&](int64_t id, Timestamp time, int64_t author, int64_t project, int64_t group, int16_t action,
+                       std::string_view target_type, int64_t target) {
+    page.add({time, id}, {{"id", id},
+                          {"time", format_time(time)},
+                          {"author_id", author},
+                          {"username", text_or_null(usernames[author])},
+                          {"project_id", id_or_null(project)},
+                          {"project", text_or_null(view.directory().project_path(project))},
+                          {"group_id", id_or_null(group)},
+                          {"action", action},
+                          {"action_name", text_or_null(name_of(actions(), action))},
+                          {"target_type", text_or_null(target_type)},
+                          {"target_id", id_or_null(target)}});
+  };
+
+  // The last weeks mostly fill the page. Failing that it reads a year, and only then all the rest.
+  const Scope scope = view.resolve({});
+  const int recent = month_of(std::min(page.latest(), now()));
+  int last = month_of(page.latest());
+  for (const int first : {std::max(recent - 1, 0), std::max(recent - 12, 0), 0}) {
+    if (page.next() || last < month_of(page.window().from)) return;
+    view.select(
+        scope, sql,
+        page.bind(window_params(page.window()).set("users", users).set("slice_first", first).set("slice_last", last)),
+        add);
+    last = first - 1;
+  }
 }
 
 }  // namespace spanfold::activity

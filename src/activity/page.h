@@ -18,6 +18,8 @@ class Page {
       : window_(window), limit_(limit), last_(after.value_or(Key(Timestamp::max(), 0))) {}
 
   Window window() const { return window_; }
+  // No item that is still to come is later.
+  Timestamp latest() const { return std::min(window_.to, std::get<0>(last_)); }
 
   // For `WHERE (time, id) < ({last_time}, {last_id}) LIMIT {limit}`, which asks for one more than fits.
   engine::Params bind(engine::Params params) const {

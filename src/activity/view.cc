@@ -89,14 +89,15 @@ Scope View::resolve(const Subject& subject, Access needed) {
   if (!reference && is_operator()) return {.everything = true};
 
   const Directory& tree = directory();
-  const auto root = reference ? tree.find(subject.group ? tree.groups() : tree.projects(), *reference) : std::nullopt;
-  if (reference && !root) {
+  const int64_t root =
+      reference ? tree.find(subject.group ? tree.groups() : tree.projects(), *reference).value_or(0) : 0;
+  if (reference && root == 0) {
     if (!is_operator()) return {};
     fail(Fault::kNotFound, "there is no `{}` {}: give its id or its full path", subject.group ? "group" : "project",
          excerpt(*reference));
   }
   const auto is_below = [&](const Node& node) {
-    return !root || (subject.group && std::ranges::count(tree.ancestors(node), root) > 0);
+    return !reference || (subject.group && std::ranges::count(tree.ancestors(node), root) > 0);
   };
   Scope scope;
   for (const auto& [id, project] : tree.projects()) {

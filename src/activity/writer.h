@@ -3,7 +3,7 @@
 #include "activity/rows.h"
 #include "activity/state.h"
 
-// Each write is one insert, so it happens whole or not at all, and is on disk on return.
+// Each write is on disk on return. One that fails may have stored some of its rows, and is harmless to repeat.
 namespace spanfold::activity {
 
 // Upserts rows as the newest version. Of several with one key, the last counts.

@@ -59,13 +59,15 @@ Reply post_rows(const Services& services, Request& request) {
 
 Reply get_sync(const Services& services, Request& request) {
   activity::WriteAccess access = begin_write(services, request);
-  return json_reply(
-      json::object{{"version", format_time(access.next_version())}, {"checkpoint", access.state().checkpoint}});
+  return json_reply(json::object{{"version", format_time(access.next_version())},
+                                 {"checkpoint", access.state().checkpoint},
+                                 {"checkpoint_version", format_time(access.state().checkpoint_version)}});
 }
 
 // The body has the worker's `checkpoint` and the `pending` changes by table.
 Reply post_sync(const Services& services, Request& request) {
   const auto given = request.parameters.time("version");
+  const Timestamp replaced = request.parameters.time("replaces").value_or(kEarliest);
   const auto synced_at = request.parameters.time("synced_at");
   const json::value parsed = parse_json(request.body);
   const json::object* body = parsed.if_object();
@@ -75,8 +77,8 @@ Reply post_sync(const Services& services, Request& request) {
   activity::WriteAccess access = begin_write(services, request);
   const Timestamp version = checked_version(access, given);
   activity::State& state = access.state();
-  // The report of a worker that has died may arrive after its successor's.
-  if (version < state.checkpoint_version) return json_reply(json::object());
+  // A dead worker's report may arrive after its successor's, and the tenant may be erased in the middle of a step.
+  if (replaced != state.checkpoint_version) fail(Fault::kUnavailable, "the checkpoint has changed since `replaces`");
 
   state.checkpoint = body->at("checkpoint");
   state.checkpoint_version = version;

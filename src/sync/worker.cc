@@ -86,6 +86,7 @@ class Worker {
     take_turn(*database_);
     const json::value reply = server_.get(kSyncPath);
     version_ = parse_time(reply.at("version").as_string(), now()).value();
+    checkpoint_version_ = reply.at("checkpoint_version").as_string();
     checkpoint_ = Checkpoint::from_json(reply.at("checkpoint"));
     if (options_.pruned_after) checkpoint_.kept_before = std::max(checkpoint_.kept_before, keep_before());
 
@@ -179,7 +180,7 @@ class Worker {
     if (!is_snapshot() && !synced_at) {
       for (const auto& [table, count] : read_backlog(*database_).pending) pending[table] = count;
     }
-    client::Query query{{"version", format_time(version_)}};
+    client::Query query{{"version", format_time(version_)}, {"replaces", checkpoint_version_}};
     if (synced_at) query.emplace_back("synced_at", format_time(*synced_at));
     server_.post(kSyncPath, json::object{{"checkpoint", checkpoint_.to_json()}, {"pending", pending}}, query);
     reported_at_ = now();
@@ -197,6 +198,7 @@ class Worker {
   // Of the current round.
   Timestamp version_;
   Checkpoint checkpoint_;
+  std::string checkpoint_version_;
 };
 
 }  // namespace

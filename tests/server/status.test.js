@@ -47,7 +47,7 @@ describe("/metrics", () => {
     await worker.post(
       "activity/sync",
       { checkpoint: {}, pending: { events: 5, users: 2 } },
-      { version, caught_up: true },
+      { version, synced_at: version },
     );
     assert.equal(await server.api.metric('spanfold_sync_pending_changes{tenant="synced"}'), 7);
     assert.equal(Math.floor((await server.api.metric('spanfold_sync_delay_seconds{tenant="synced"}')) / 3600), 1);

@@ -192,13 +192,14 @@ ENGINE = ReplacingMergeTree(version) ORDER BY (tenant, deployment_id, merge_requ
 SETTINGS default_compression_codec = 'ZSTD(1)';
 
 -- Sorted for reading, not by GitLab's key. When an event moves in this order, the writer deletes it at its old place.
+-- A month that has come to rest is merged into one part, on which FINAL costs nothing.
 CREATE TABLE IF NOT EXISTS activity_events
 (
     tenant        LowCardinality(String),
     fingerprinted Bool,  -- These few may repeat each other. Kept apart, they spare the rest the check.
     month         UInt16,  -- Of created_at, counted from January 1970.
-    author_id     LowCardinality(Int64),
-    project_id    LowCardinality(Int64),
+    author_id     Int64 CODEC(LZ4),
+    project_id    Int64 CODEC(LZ4),
     id            Int64 CODEC(Delta, ZSTD(1)),
     group_id      Int64,
     action        Int16 CODEC(ZSTD(1)),
@@ -225,9 +226,9 @@ CREATE TABLE IF NOT EXISTS activity_events
 
     INDEX ids id TYPE minmax GRANULARITY 4
 )
-ENGINE = ReplacingMergeTree(version) ORDER BY (tenant, fingerprinted, month, author_id, project_id, id)
-SETTINGS index_granularity = 4096, min_compress_block_size = 16384, min_bytes_for_wide_part = 33554432,
-         allow_suspicious_low_cardinality_types = 1;
+ENGINE = ReplacingMergeTree(version) PARTITION BY month ORDER BY (tenant, fingerprinted, month, author_id, project_id, id)
+SETTINGS index_granularity = 2048, min_compress_block_size = 8192, min_bytes_for_wide_part = 8388608,
+         min_age_to_force_merge_seconds = 10, min_age_to_force_merge_on_partition_only = 1;
 
 -- How far a tenant's data has come: src/activity/state.h.
 CREATE TABLE IF NOT EXISTS activity_state
