@@ -1,0 +1,84 @@
+// Checks that a server gives what PostgreSQL computes from the source tables.
+
+import assert from "node:assert/strict";
+import * as model from "./plain_model.js";
+
+const WINDOW = { from: "2024-02-10T07:30:00Z", to: "2025-04-20T12:00:00Z" };
+
+const INSIGHTS = `
+.monthly: &monthly { group_by: month, collection_labels: [S1, S2] }
+report:
+  charts:
+    - { type: bar, query: { <<: *monthly, issuable_type: issue } }
+    - { type: bar, query: { <<: *monthly, issuable_type: issue, issuable_state: closed, filter_labels: [bug] } }
+    - { type: bar, query: { <<: *monthly, issuable_type: merge_request, issuable_state: merged } }
+    - { type: bar, query: { <<: *monthly, issuable_type: merge_request, issuable_state: all, period_field: closed_at } }
+`;
+const CHARTS = [
+  { type: "Issue", state: 1, field: "created_at" },
+  { type: "Issue", state: 2, field: "closed_at", filter: ["bug"] },
+  { type: "MergeRequest", state: 3, field: "merged_at" },
+  { type: "MergeRequest", field: "closed_at" },
+].map((chart) => ({ filter: [], collection: ["S1", "S2"], ...chart }));
+
+const QUERIES = [
+  ["contributions", "users", { ...WINDOW, group: 1 }],
+  ["contributions", "users", { ...WINDOW, group: 2 }],
+  ["contributions", "users", { from: "2024-07-03T00:00:00Z", to: "2024-07-29T00:00:00Z" }],
+  ["calendar", "days", { user: 2, tz: "America/Santiago", to: WINDOW.to }],
+  ["feed", "events", { user: [1, 3, 10], limit: 300 }],
+  ["dora", "points", { ...WINDOW, group: 1, interval: "month" }],
+  ["dora", "points", { ...WINDOW, project: 2, interval: "week", tier: "staging" }],
+  ["dora", "points", { ...WINDOW, group: 1, interval: "all" }],
+  ["deployments", "deployments", { ...WINDOW, group: 1, limit: 30 }],
+];
+
+/** The fields of `like`, with fractions to twelve digits. */
+const comparable = (item, like = item) =>
+  Object.fromEntries(
+    Object.keys(like).map((key) => [
+      key,
+      typeof item[key] === "number" ? Number(item[key].toPrecision(12)) : item[key],
+    ]),
+  );
+
+async function allPages(api, route, list, query) {
+  const page = await api.get(`activity/${route}`, query);
+  const rest = page.next_cursor ? await allPages(api, route, list, { ...query, cursor: page.next_cursor }) : [];
+  return [...page[list], ...rest];
+}
+
+export async function assertSameMetrics(api, session, viewers) {
+  for (const viewer of viewers) {
+    const as = viewer === undefined ? {} : { viewer };
+    for (const [route, list, query] of QUERIES) {
+      const expected = await session.rows(model[route]({ ...query, ...as }));
+      const actual = await allPages(api, route, list, { ...query, ...as });
+      const what = `${route} ${JSON.stringify({ ...query, ...as })}`;
+      if (viewer === undefined) assert.ok(expected.length > 0, `${what} is an empty case`);
+      assert.deepEqual(
+        { what, items: actual.map((item) => comparable(item, expected[0])) },
+        { what, items: expected.map((item) => comparable(item)) },
+      );
+    }
+    const query = { group: 1, to: WINDOW.to, ...as };
+    const { reports } = await api.expect("POST", "activity/insights", { query, body: INSIGHTS });
+    for (const [i, chart] of CHARTS.entries()) {
+      const series = await session.rows(model.issuables(query, chart));
+      assert.deepEqual({ viewer, chart, series: reports[0].charts[i].series }, { viewer, chart, series });
+    }
+  }
+}
+
+export async function assertSameCounts(api, session) {
+  const { tables } = await api.get("activity/status");
+  assert.equal(tables.length, 15);
+  const sources = {
+    events: "events WHERE author_id IN (SELECT id FROM users)",
+    project_authorizations: "(SELECT DISTINCT user_id, project_id FROM project_authorizations) AS rights",
+  };
+  for (const { name, rows, pending } of tables) {
+    const count = Number(await session.run(`SELECT count(*) FROM ${sources[name] ?? name}`));
+    assert.deepEqual({ name, rows, pending }, { name, rows: count, pending: 0 });
+  }
+}
