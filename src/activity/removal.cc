@@ -6,6 +6,7 @@
 #include "activity/state.h"
 #include "base/error.h"
 #include "engine/block.h"
+#include "store/catalog.h"
 #include "store/store.h"
 
 namespace spanfold::activity {
@@ -40,9 +41,9 @@ std::vector<int64_t> select_ids(store::Reader& reader, std::string sql) {
 // Outdated versions and deletions count too, as they are on disk. Rewriting a table is dear, so it looks first.
 void wipe(engine::Engine& shard, const Remains& remains, const engine::Params& params) {
   const std::string where = fmt::format("WHERE tenant = {{tenant:String}} AND {}", remains.condition);
-  const std::string look = fmt::format("SELECT 1 FROM {} {} LIMIT 1", remains.table, where);
-  if (shard.run({.sql = look, .params = params, .format = "TSV"}).bytes.empty()) return;
-  shard.run({fmt::format("ALTER TABLE {} {} {}", remains.table, remains.change, where), params});
+  const std::string any_row = fmt::format("SELECT toUInt64(1) FROM {} {} LIMIT 1", remains.table, where);
+  if (store::count_of(shard, {any_row, params}) == 0) return;
+  store::mutate(shard, remains.table, fmt::format("{} {}", remains.change, where), params, {});
 }
 
 // Writes go on meanwhile, and they bring nothing of these users.

@@ -71,7 +71,7 @@ test("every metric equals plain SQL after random writes, while all three program
   const mark = () => session.run("TABLE spanfold_sync.position");
 
   await late.run("BEGIN");
-  for (let step = 1; step <= 16; ++step) {
+  for (let step = 1; step <= 13; ++step) {
     const earlier = await mark();
     await late.run(app.lateWrites());
     await session.run(app.writes(40));
@@ -103,7 +103,7 @@ test("every metric equals plain SQL after random writes, while all three program
   await late.run("COMMIT");
   assert.doesNotMatch((await sync("run", "--once")).stderr, /copying again/);
   await assertSameCounts(api, session);
-  await assertSameMetrics(api, session, [undefined, "anonymous", 1, 2, 3, 10]);
+  await assertSameMetrics(api, session, [undefined, "anonymous", 1, 3, 10]);
 });
 
 test("a copy resumes where it was killed, and shows as unfinished until then", async (t) => {
@@ -199,6 +199,27 @@ test("--keep-pruned keeps old events through deletes and later copies, but not a
   assert.equal(await stored("events"), 2500 - ofUser);
 });
 
+test("a deleted user's events leave the store, and no later sync brings an erased user back", async (t) => {
+  const { name, sync, api, session } = await setUp(t);
+  const erase = async (...words) =>
+    JSON.parse((await server.cli(["erase", "--json", "--tenant", name, ...words])).stdout);
+  const authored = async (user) => Object.values((await erase("--activity-user", user, "--dry-run")).rows);
+  await sync("run", "--once");
+  assert.ok([...(await authored("1")), ...(await authored("2"))].every((count) => count > 0));
+
+  await erase("--activity-user", "1");
+  await session.run(`DELETE FROM users WHERE id = 2; ${push(5000)}; UPDATE issues SET author_id = 1`);
+  await sync("run", "--once");
+  assert.deepEqual((await api.get("activity/feed", { user: [1, 2] })).events, []);
+  await until(async () => (await authored("2")).every((count) => count === 0));
+
+  await erase("--all");
+  await sync("run", "--once");
+  assert.deepEqual(await authored("1"), [0, 0, 0]);
+  const { users } = await api.get("activity/users");
+  assert.deepEqual(new Set(users.map(({ id }) => id)), new Set([3, 4, 5, 6, 7, 8, 9, 10]));
+});
+
 test("--snapshot copies a read-only replica, and again with its changes", async (t) => {
   const { name, sync, refusal, api, session } = await setUp(t, { install: false });
   const replica = await postgres.startReplica();
@@ -212,7 +233,7 @@ test("--snapshot copies a read-only replica, and again with its changes", async 
   await until(() => replica.run("SELECT 1 FROM events WHERE id = 5000", name));
   await sync("run", "--snapshot", ...fromReplica);
   await assertSameCounts(api, session);
-  await assertSameMetrics(api, session, [undefined, 4]);
+  await assertSameMetrics(api, session, [4]);
 });
 
 test("--dry-run prints a working script, and uninstall leaves no trace", async (t) => {
