@@ -1,8 +1,11 @@
 #include "errors/error_batch.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
+#include "base/error.h"
+#include "base/size.h"
 #include "errors/browser.h"
 #include "errors/error_table.h"
 #include "errors/stored_hash.h"
@@ -11,6 +14,8 @@
 
 namespace spanfold::errors {
 namespace {
+
+constexpr uint64_t kMostInheritedBytes = 256 * kMiB;
 
 // The same for any order of the attributes, which a Collector doesn't keep.
 std::string digest(Attributes attributes) {
@@ -56,11 +61,15 @@ void ErrorBatch::add(const ErrorEvent& event, const Origin& origin) {
     tally_.add(Counter::kRepairedErrorTime);
     timed.time = now();
   }
+  inherit(origin.resource, 1);
   add_event(timed, id_of_report(event, origin.resource), origin.resource);
 }
 
 void ErrorBatch::add_errors_of(const Span& span, const Origin& origin) {
-  if (span.events.empty() && span.status != SpanStatus::kError) return;
+  const size_t exceptions = std::ranges::count(span.events, "exception", &SpanEvent::name);
+  if (exceptions == 0 && span.status != SpanStatus::kError) return;
+  for (const Attributes shared : {span.attributes, origin.resource}) inherit(shared, std::max<size_t>(exceptions, 1));
+
   size_t position = 0;
   for (ErrorEvent& event : errors_of(span, arena_)) {
     if (event.time > arrival() + std::chrono::days(1)) {
@@ -70,6 +79,17 @@ void ErrorBatch::add_errors_of(const Span& span, const Origin& origin) {
     add_event(event, id_in_span(span, deployment_of(origin.resource).service, position++), origin.resource);
   }
   arena_.reset();
+}
+
+// What is sent once is copied to every error, so a small request could otherwise grow without bound.
+void ErrorBatch::inherit(Attributes attributes, size_t errors) {
+  for (const auto& [key, value] : attributes) {
+    inherited_bytes_ += errors * (sizeof(Attribute) + key.size() + value.text.size());
+  }
+  if (inherited_bytes_ > kMostInheritedBytes) {
+    fail(Fault::kTooLarge, "with the attributes of their spans and resources, the errors come to over {}: send fewer",
+         format_size(kMostInheritedBytes));
+  }
 }
 
 void ErrorBatch::add_event(const ErrorEvent& event, uint64_t id, Attributes resource) {

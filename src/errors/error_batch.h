@@ -21,7 +21,7 @@ struct Echo {
 };
 
 // Groups errors and turns them into rows of the error table. What it rejects or repairs is counted in `tally`, which
-// must last until the final `add`.
+// must last until the final `add`. Adding throws kTooLarge past the size of any real request.
 class ErrorBatch final : public store::Batch, public ErrorSink {
  public:
   ErrorBatch(Tenant tenant, Duration retention, Tally& tally);
@@ -34,12 +34,14 @@ class ErrorBatch final : public store::Batch, public ErrorSink {
   std::span<const Echo> echoes() const { return echoes_; }
 
  private:
+  void inherit(Attributes attributes, size_t errors);
   void add_event(const ErrorEvent& event, uint64_t id, Attributes resource);
   void add_context(Attributes attributes, Attributes resource);
 
   Tally& tally_;
   Arena arena_;
   std::vector<Echo> echoes_;
+  uint64_t inherited_bytes_ = 0;
 
   engine::Values<Fingerprint> fingerprint_{*this, "fingerprint", "UInt64"};
   engine::Values<Timestamp> time_{*this, "time", "Int64"};

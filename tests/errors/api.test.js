@@ -163,6 +163,16 @@ it("rejects a log from the future without losing its batch", async () => {
   );
 });
 
+it("refuses a request whose errors would multiply its size", async () => {
+  const events = Array.from({ length: 300 }, () => ({ name: "exception" }));
+  for (const field of ["attributes", "resource"]) {
+    const json = toRequest([{ [field]: { dump: "x".repeat(2 ** 20) }, events }]);
+    const { status, text } = await freshApi().request("POST", "/v1/traces", { json });
+    assert.equal(status, 413);
+    assert.match(text, /256 MiB/);
+  }
+});
+
 it("takes Sentry envelopes in any compression, once each", async () => {
   const api = freshApi();
   const compressions = { identity: Buffer.from, gzip: gzipSync, deflate: deflateSync, br: brotliCompressSync };
