@@ -12,7 +12,8 @@ std::string figure_cell(const json::value& count) { return format_count(count.to
 
 std::string headline_of(const json::object& group) {
   const std::string message = cell(group.at("message"));
-  return fmt::format("{}: {}", cell(group.at("type")), message.substr(0, message.find('\n')));
+  return fmt::format("{}{}{}", cell(group.at("type")), message.empty() ? "" : ": ",
+                     message.substr(0, message.find('\n')));
 }
 
 void print_error_groups(const json::object& reply) {

@@ -108,8 +108,9 @@ void print_summary(const formats::ImportSummary& summary) {
   const Tally& tally = summary.tally;
   fmt::print("{} imported, {} already stored, {} rejected\n", counted(tally[Counter::kSpanAccepted], "span"),
              format_count(tally[Counter::kSpanRepeated]), format_count(tally.total("spans_rejected")));
-  if (const uint64_t errors = tally.total("errors_accepted"); errors > 0) {
-    fmt::print("{} imported\n", counted(errors, "error event"));
+  if (tally[Counter::kErrorAccepted] + tally[Counter::kErrorRepeated] > 0) {
+    fmt::print("{} imported, {} already stored\n", counted(tally[Counter::kErrorAccepted], "error event"),
+               format_count(tally[Counter::kErrorRepeated]));
   }
   for (const std::string& problem : summary.problems()) fmt::print("  {}\n", problem);
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "base/error.h"
 #include "errors/error_table.h"
 
 namespace spanfold::errors {
@@ -58,9 +59,17 @@ void add_breakdowns(store::Reader& reader, const std::string& where, const engin
 
 }  // namespace
 
+void check_histograms(size_t groups, const Buckets& buckets) {
+  constexpr size_t kMostPoints = 1'500'000;
+  if (groups * buckets.size() > kMostPoints) {
+    fail(Fault::kInvalid, "the histograms would have over {} points: lengthen `step` or lower `limit`", kMostPoints);
+  }
+}
+
 GroupsByFingerprint figures_of(store::Reader& reader, const Search& search, const Buckets& buckets,
                                std::span<const Fingerprint> fingerprints) {
   if (fingerprints.empty() || buckets.size() == 0) return {};
+  check_histograms(fingerprints.size(), buckets);
   reader.use_raw();
   const std::string where = search.where() + " AND fingerprint IN {groups:Array(UInt64)}";
   const engine::Params params = search.params().set("groups", fingerprints);

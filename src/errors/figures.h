@@ -10,6 +10,9 @@ namespace spanfold::errors {
 
 using GroupsByFingerprint = std::map<Fingerprint, Group>;
 
+// Throws kInvalid if the histograms of so many groups are too much for one reply.
+void check_histograms(size_t groups, const Buckets& buckets);
+
 // The second pass: the figures of a few groups. A group without a matching event is absent.
 GroupsByFingerprint figures_of(store::Reader& reader, const Search& search, const Buckets& buckets,
                                std::span<const Fingerprint> fingerprints);

@@ -64,6 +64,7 @@ std::pair<Ranking, GroupsByFingerprint> rank_in_one_query(store::Reader& reader,
                     const Counts& by_browser, const Texts& urls, const Counts& by_url, const Texts& versions,
                     const Counts& by_version, const Counts& steps, const Counts& by_step) {
                   ranking.ranks.push_back({key, fingerprint});
+                  check_histograms(std::min(ranking.ranks.size(), page.limit), buckets);
                   groups[fingerprint] = {fingerprint,
                                          std::move(type),
                                          std::move(message),

@@ -13,8 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr size_t kMostHistogramPoints = 1'500'000;  // Of one reply.
-
 errors::Fingerprint fingerprint_in(const Request& request) {
   const std::string& text = request.segments.at("fingerprint");
   const auto fingerprint = errors::Fingerprint::from_hex(text);
@@ -36,10 +34,6 @@ Reply get_error_groups(const Services& services, Request& request) {
       .limit = paging.limit()};
   if (const auto after = paging.after<errors::Rank>()) wanted.after = std::get<0>(*after);
   const Buckets buckets(paging.window(), parameters.duration("step"));
-  if (buckets.size() * wanted.limit > kMostHistogramPoints) {
-    fail(Fault::kInvalid, "the histograms would have over {} points: lengthen `step` or lower `limit`",
-         kMostHistogramPoints);
-  }
   const Terms terms = parameters.terms(errors::kFilterKeys);
 
   store::Reader reader = begin_query(services, request);

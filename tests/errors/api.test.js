@@ -133,7 +133,6 @@ it("names what is wrong with a request", async () => {
     ["GET", "errors", { query: "state=closed" }, 400, /state.*resolved/],
     ["GET", "errors", { query: "source=mail" }, 400, /source.*sentry/],
     ["GET", "errors", { query: "colour=red" }, 400, /colour/],
-    ["GET", "errors", { query: "limit=10000&step=1s" }, 400, /step/],
     ["GET", "errors/suggest", { query: "key=stack" }, 400, /stack/],
     ["GET", "errors/xyz", {}, 400, /16 hex digits/],
     ["GET", "errors/00000000000000ab", {}, 404, /00000000000000ab/],
@@ -146,6 +145,16 @@ it("names what is wrong with a request", async () => {
     const reply = await server.api.request(method, path, options);
     assert.equal(reply.status, status, reply.text);
     assert.match(reply.body.error.message, message);
+  }
+});
+
+it("limits the histograms' points by the groups that are really on the page", async () => {
+  const api = freshApi();
+  await api.post("/v1/logs", toLogs(Array.from({ length: 100 }, (_, i) => ({ body: `status ${400 + i}` }))));
+  for (const rollups of ["on", "off"]) {
+    const query = { from: "now-5h", step: "1s", limit: 10_000, rollups };
+    assert.match((await api.request("GET", "errors", { query })).body.error.message, /lengthen `step`/);
+    assert.equal((await groupsOf(api, { ...query, q: "404" })).length, 1);
   }
 });
 
@@ -194,9 +203,10 @@ it("imports the errors of a file with spans and logs, once", async () => {
     file,
     [toLogs([{ body: "disk full" }]), toRequest([declined(1)])].map((line) => JSON.stringify(line)).join("\n"),
   );
-  for (let round = 0; round < 2; round++) {
-    const { code, stderr } = await server.cli(["import", "--tenant", api.tenant, file]);
+  for (const summary of [/2 error events imported, 0 already/, /0 error events imported, 2 already/]) {
+    const { code, stdout, stderr } = await server.cli(["import", "--tenant", api.tenant, file]);
     assert.equal(code, 0, stderr);
+    assert.match(stdout, summary);
   }
   assert.deepEqual(
     (await groupsOf(api)).map(({ service, count }) => [service, count]),
