@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Session, startPostgres } from "../tests/support/postgres.js";
-import { diskBytes, percentile, settle, timeCalls } from "./support/measure.js";
+import { cpuSeconds, diskBytes, percentile, settle, timeCalls } from "./support/measure.js";
 
 export const about = "10M events beside an indexed PostgreSQL: the copy, disk, queries and the trigger's cost";
 export const usual = false;
@@ -106,7 +107,10 @@ export async function run({ scale, report, serve }) {
   };
   await sync("install");
   report.add("The first copy", events / (await sync("run", "--once")), "rows a second", { atLeast: 200_000 });
+  // A month is merged once it has rested for ten seconds.
+  await sleep(12_000);
   await settle(server.pid);
+  report.add("The first copy, merges included", events / cpuSeconds(server.pid), "rows per CPU-second of the server");
 
   const ours = diskBytes(server.data);
   const theirs = Number(await session.run("SELECT pg_database_size('postgres')"));

@@ -23,7 +23,7 @@ bool is_null(std::string_view text) {
 // A column with gaps comes back from a data frame as `12.0`.
 template <typename Number>
 std::optional<Cell> read_whole(std::string_view text) {
-  if (const auto number = parse_number<Number>(text)) return *number;
+  if (const auto number = parse_number<Number>(text)) return number;
   const size_t point = text.find('.');
   // `1.000` may as well be a thousand.
   if (point == std::string_view::npos || !is_one_of(text.substr(point), {".0", ".00"})) return std::nullopt;

@@ -68,7 +68,7 @@ constexpr std::string_view kUsersEvents = R"(
 
 // These read a granule or two from each of many parts, so handing work to other threads costs more than it saves.
 constexpr std::string_view kPointReads = R"(
-    SETTINGS max_threads = 1, local_filesystem_read_method = 'pread', do_not_merge_across_partitions_select_final = 1)";
+    SETTINGS max_threads = 1, do_not_merge_across_partitions_select_final = 1)";
 
 const date::time_zone& find_zone(const std::string& name) {
   try {
