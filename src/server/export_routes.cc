@@ -1,4 +1,5 @@
 #include "server/query.h"
+#include "server/span_parameters.h"
 #include "traces/export.h"
 
 namespace spanfold::server {
@@ -8,8 +9,7 @@ Reply export_window(const Services& services, Request& request) {
   Parameters& parameters = request.parameters;
   const auto format = static_cast<traces::ExportFormat>(parameters.choice("format", {"otlp-json", "rows"}));
   const auto unit = static_cast<traces::ExportUnit>(parameters.choice("unit", {"spans", "traces"}));
-  const Duration default_length = parameters.peek("trace_id") ? kAllTime : std::chrono::hours(1);
-  const traces::SpanQuery query{parameters.window(default_length), parameters.terms(traces::kFilterKeys)};
+  const traces::SpanQuery query = span_query(parameters);
   store::Reader reader = begin_query(services, request, engine::Workload::kMaintenance);
   return {.content_type = "application/x-ndjson",
           .stream = [=](const Write& write) mutable { traces::export_spans(reader, query, unit, format, write); }};

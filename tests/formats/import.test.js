@@ -42,6 +42,16 @@ describe("spanfold import", () => {
     assert.deepEqual(counts(JSON.parse((await importAs("all", ["--json", ...FIXTURES])).stdout)), [0, 7, 1]);
   });
 
+  it("stores the errors of spans and of logs as events, once", async () => {
+    assert.match((await importAs("errors", FIXTURES)).stdout, /^3 error events imported$/m);
+    assert.doesNotMatch((await importAs("errors", FIXTURES)).stdout, /error event/);
+    const { groups } = await server.api.as({ tenant: "errors" }).get("errors", { from: 0 });
+    assert.deepEqual(
+      groups.map(({ service, message, count }) => `${service}: ${message} ×${count}`),
+      ["vane: frozen at −5° ×1", "stacks: find book ×1", "café: out of milk ×1"],
+    );
+  });
+
   it("reads gzipped protobuf from standard input", async () => {
     const input = gzipSync(toProtobuf([{ id: 1 }, { id: 2 }]));
     assert.match((await importAs("piped", ["-"], { input })).stdout, /^2 spans imported/);
