@@ -55,12 +55,16 @@ std::optional<date::sys_seconds> parse_whole(const std::string& text, const char
 }
 
 std::optional<Timestamp> parse_rfc3339(std::string_view written) {
-  constexpr size_t kDateLength = 10;
-  constexpr size_t kSecondsEnd = 19;
+  constexpr std::string_view kShape = "0000-00-00t00:00:00";
+  constexpr size_t kDateLength = kShape.find('t');
+  constexpr size_t kSecondsEnd = kShape.size();
   std::string text = to_lower(written);
   if (text.size() == kDateLength) text += "t00:00:00z";
   if (text.size() <= kSecondsEnd) return std::nullopt;
   if (text[kDateLength] == ' ') text[kDateLength] = 't';
+  // The library reads on past a field that is no number, into undefined behaviour.
+  const auto fits = [](char place, char c) { return place == '0' ? is_digit(c) : place == c; };
+  if (!std::ranges::equal(kShape, text.substr(0, kSecondsEnd), fits)) return std::nullopt;
   std::ranges::replace(text, ' ', '+');  // An offset's plus sign arrives as a space from an unescaped URL.
   if (text.ends_with('z')) text.replace(text.size() - 1, 1, "+00:00");
 

@@ -28,7 +28,7 @@ Value typed_value(const Value& plain, std::string_view type, Arena& arena) {
 
 void for_each_tag(Element list, Decoding& decoding, const auto& visit) {
   for_each_item(list, decoding, [&](Element object) {
-    Attribute tag;
+    Attribute tag{.key = ""};
     std::string_view type;
     for_each_member(object, decoding, [&](std::string_view key, Element value) {
       if (key == "key") tag.key = read_text(value, decoding);

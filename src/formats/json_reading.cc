@@ -80,9 +80,9 @@ std::optional<Element> member_of(Element object, std::string_view key) {
 }
 
 std::string_view read_text(Element element, Decoding& decoding) {
-  std::string_view text;
-  if (element.get(text) != simdjson::SUCCESS) decoding.malformed = true;
-  return text;
+  if (element.is_string()) return element.get_string().value_unsafe();
+  decoding.malformed = true;
+  return "";
 }
 
 uint64_t read_unsigned(Element element, Decoding& decoding) {

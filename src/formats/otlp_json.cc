@@ -64,7 +64,7 @@ Outermost read_outermost(Element any_value, Decoding& decoding) {
 }
 
 std::pair<std::string_view, Outermost> split_key_value(Element key_value, Decoding& decoding) {
-  std::pair<std::string_view, Outermost> parts;
+  std::pair<std::string_view, Outermost> parts("", {});
   for_each_member(key_value, decoding, [&](std::string_view key, Element content) {
     if (key == "key") parts.first = read_text(content, decoding);
     if (key == "value") parts.second = read_outermost(content, decoding);

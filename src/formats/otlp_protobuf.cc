@@ -25,7 +25,7 @@ Value read_outermost(Message any_value, Decoding& decoding) {
 }
 
 std::pair<std::string_view, Message> split_key_value(Message key_value, Decoding& decoding) {
-  std::pair<std::string_view, Message> parts;
+  std::pair<std::string_view, Message> parts("", {});
   while (key_value.next()) {
     switch (key_value.tag_and_type()) {
       case delimited(1): parts.first = decoding.text(bytes_of(key_value)); break;

@@ -30,7 +30,8 @@ TEST(Time, ClampsFarTimes) {
 }
 
 TEST(Time, RefusesWhatIsAmbiguousOrWrong) {
-  for (const char* text : {"", "yesterday", "2023-02-29", "2024-03-01T00:00:00", "1700000000000", "now-1", "1.2.3"}) {
+  for (const char* text : {"", "yesterday", "2023-02-29", "2024-03-01T00:00:00", "1700000000000", "now-1", "1.2.3",
+                           "02024-3-1T00:00:000Z", "002024-3-1"}) {
     EXPECT_EQ(reformat(text), "invalid") << text;
   }
 }
