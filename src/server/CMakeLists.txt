@@ -22,3 +22,13 @@ add_custom_command(
   COMMENT "Building the pages"
   VERBATIM)
 spanfold_embed(spanfold_server spanfold::server::page_files ${pages} DEPENDS ${pages}/index.html)
+
+set(api ${CMAKE_CURRENT_BINARY_DIR}/api)
+file(MAKE_DIRECTORY ${api})
+add_custom_command(
+  OUTPUT ${api}/openapi.json
+  COMMAND node_modules/.bin/yaml --json --single < docs/openapi.yaml > ${api}/openapi.json
+  DEPENDS ${PROJECT_SOURCE_DIR}/docs/openapi.yaml
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  VERBATIM)
+spanfold_embed(spanfold_server spanfold::server::api_files ${api} DEPENDS ${api}/openapi.json)

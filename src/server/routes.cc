@@ -1,7 +1,17 @@
 #include "server/routes.h"
 
+#include "base/embedded.h"
+
 namespace spanfold::server {
+
+EmbeddedFiles api_files();
+
 namespace {
+
+Reply get_openapi(Request& request) {
+  request.parameters.finish();
+  return {.content_type = "application/json", .body = std::string(api_files().front().content)};
+}
 
 void add_route_list(Routes& routes) {
   Route& self = routes.emplace_back(Route{"GET", "/api/v1/routes", TokenScope::kRead});
@@ -32,6 +42,7 @@ Routes all_routes(const Services& services) {
   add_token_routes(routes, services);
   add_upkeep_routes(routes, services);
   add_erase_routes(routes, services);
+  routes.push_back({"GET", "/api/v1/openapi.json", TokenScope::kNone, get_openapi});
   add_route_list(routes);
   return routes;
 }

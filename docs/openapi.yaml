@@ -1,0 +1,2267 @@
+openapi: "3.1.0"
+info:
+  title: Spanfold
+  version: "1"
+  description: >-
+    Windows are half-open and exact to the nanosecond. Fields that end in `_ns` are whole nanoseconds. An unknown
+    parameter is a 400, except on the routes of OTLP, Zipkin, Sentry and Jaeger.
+servers: [{ url: / }]
+
+paths:
+  /v1/traces:
+    post:
+      operationId: sendTraces
+      tags: [Sending]
+      summary: Send spans in OTLP
+      security: [{ token: [ingest] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              resourceSpans:
+                - resource: { attributes: [{ key: service.name, value: { stringValue: cart } }] }
+                  scopeSpans:
+                    - spans:
+                        - traceId: "4bf92f3577b34da6a3ce929d0e0e4736"
+                          spanId: "00f067aa0ba902b7"
+                          name: pay
+                          startTimeUnixNano: "1709294400000000000"
+                          endTimeUnixNano: "1709294400250000000"
+          application/x-protobuf: {}
+      responses:
+        "200":
+          description: On disk, but for what `partialSuccess` names.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/OtlpReply" } }
+            application/x-protobuf: {}
+        default: { $ref: "#/components/responses/OtlpFailure" }
+
+  /v1/logs:
+    post:
+      operationId: sendLogs
+      tags: [Sending]
+      summary: Send logs in OTLP, of which the errors are stored
+      security: [{ token: [ingest] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              resourceLogs:
+                - resource: { attributes: [{ key: service.name, value: { stringValue: cart } }] }
+                  scopeLogs:
+                    - logRecords:
+                        - timeUnixNano: "1709294400000000000"
+                          severityNumber: 17
+                          body: { stringValue: card declined }
+          application/x-protobuf: {}
+      responses:
+        "200":
+          description: On disk, but for what `partialSuccess` names.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/OtlpReply" } }
+            application/x-protobuf: {}
+        default: { $ref: "#/components/responses/OtlpFailure" }
+
+  /api/v2/spans:
+    post:
+      operationId: sendZipkinSpans
+      tags: [Sending]
+      summary: Send spans in Zipkin's version 2 JSON
+      security: [{ token: [ingest] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              - traceId: "4bf92f3577b34da6a3ce929d0e0e4736"
+                id: "00f067aa0ba902b8"
+                parentId: "00f067aa0ba902b7"
+                name: charge
+                timestamp: 1709294400010000
+                duration: 9000
+                localEndpoint: { serviceName: bank }
+      responses: { "202": { description: On disk. }, default: { $ref: "#/components/responses/Failure" } }
+
+  /api/{project}/envelope:
+    post:
+      operationId: sendSentryEnvelope
+      tags: [Sending]
+      summary: Send a Sentry SDK's events
+      description: The token may also come as the key of `X-Sentry-Auth`, or as `sentry_key`.
+      security: [{ token: [ingest] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - name: project
+          in: path
+          required: true
+          description: The DSN's number.
+          schema: { type: integer }
+          example: 1
+      requestBody:
+        required: true
+        content:
+          application/x-sentry-envelope:
+            example: |
+              {"event_id":"9ec79c33ec9942ab8353589fcb2e04dc"}
+              {"type":"event"}
+              {"timestamp":1709294400,"message":"card declined"}
+      responses:
+        "200":
+          description: On disk.
+          content: { application/json: { schema: { type: object, properties: { id: { type: string } } } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/import:
+    post:
+      operationId: importFile
+      tags: [Sending]
+      summary: Load a trace file of up to 64 MiB
+      description: >-
+        OTLP, Jaeger or Zipkin, plain or in gzip or zstd; with an admin token also Parquet. What precedes any damage is
+        stored.
+      security: [{ token: [ingest] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            example: '[{"traceId":"a1","id":"b1","timestamp":1709294400000000,"duration":5}]'
+      responses:
+        "200":
+          description: On disk.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Import" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/traces:
+    get:
+      operationId: listTraces
+      tags: [Traces]
+      summary: The traces with a matching span in the window
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/spanFilters"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - name: min_trace_duration
+          in: query
+          description: A floor on the whole trace, such as `1s`.
+          schema: { type: string }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [traces, next_cursor, meta]
+                properties:
+                  traces: { type: array, items: { $ref: "#/components/schemas/ListedTrace" } }
+                  next_cursor: { $ref: "#/components/schemas/Cursor" }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/traces/{id}:
+    get:
+      operationId: getTrace
+      tags: [Traces]
+      summary: One trace, whenever it ran
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/traceId"
+        - $ref: "#/components/parameters/rollups"
+        - { name: detail, in: query, schema: { enum: [full, outline], default: full } }
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Trace" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/traces/{id}/spans/{span_id}:
+    get:
+      operationId: getSpan
+      tags: [Traces]
+      summary: A trace's spans with one id
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/traceId"
+        - { name: span_id, in: path, required: true, schema: { type: string }, example: "00f067aa0ba902b7" }
+        - $ref: "#/components/parameters/rollups"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spans, meta]
+                properties:
+                  spans: { type: array, items: { $ref: "#/components/schemas/ListedSpan" } }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/spans:
+    get:
+      operationId: listSpans
+      tags: [Traces]
+      summary: The matching spans
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/spanFilters"
+        - $ref: "#/components/parameters/sort"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [spans, next_cursor, meta]
+                properties:
+                  spans: { type: array, items: { $ref: "#/components/schemas/ListedSpan" } }
+                  next_cursor: { $ref: "#/components/schemas/Cursor" }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/facets:
+    get:
+      operationId: getFacets
+      tags: [Traces]
+      summary: Counts of the matching spans, and their durations
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/spanFilters"
+        - { name: facet_limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 50 } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, facets, duration, meta]
+                properties:
+                  total: { type: integer }
+                  facets:
+                    type: object
+                    description: Each ignores the filters on its own key.
+                    required: [service, name, method, http_status, env, namespace, version, kind, error]
+                    properties:
+                      service: { $ref: "#/components/schemas/ValueCounts" }
+                      name: { $ref: "#/components/schemas/ValueCounts" }
+                      method: { $ref: "#/components/schemas/ValueCounts" }
+                      http_status: { $ref: "#/components/schemas/ValueCounts" }
+                      env: { $ref: "#/components/schemas/ValueCounts" }
+                      namespace: { $ref: "#/components/schemas/ValueCounts" }
+                      version: { $ref: "#/components/schemas/ValueCounts" }
+                      kind: { $ref: "#/components/schemas/ValueCounts" }
+                      error: { $ref: "#/components/schemas/ValueCounts" }
+                  duration:
+                    type: [object, "null"]
+                    required: [min_ns, max_ns, p50_ns, p95_ns, p99_ns]
+                    properties:
+                      min_ns: { type: integer }
+                      max_ns: { type: integer }
+                      p50_ns: { type: integer }
+                      p95_ns: { type: integer }
+                      p99_ns: { type: integer }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/timeseries:
+    get:
+      operationId: getTimeseries
+      tags: [Traces]
+      summary: The matching spans over time
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/spanFilters"
+        - $ref: "#/components/parameters/step"
+        - name: group_by
+          in: query
+          description: Adds `series` for a facet's ten largest values.
+          schema: { type: string }
+          example: service
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [step_s, points, meta]
+                properties:
+                  step_s: { type: integer }
+                  points: { $ref: "#/components/schemas/Points" }
+                  series:
+                    type: array
+                    items:
+                      type: object
+                      required: [value, points]
+                      properties: { value: { type: string }, points: { $ref: "#/components/schemas/Points" } }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/suggest:
+    get:
+      operationId: suggestSpanFilters
+      tags: [Traces]
+      summary: Completions for a span filter
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/prefix"
+        - $ref: "#/components/parameters/suggestionLimit"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [suggestions, meta]
+                properties:
+                  suggestions: { $ref: "#/components/schemas/ValueCounts" }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/extent:
+    get:
+      operationId: getExtent
+      tags: [Traces]
+      summary: When the first and the last stored span start
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/rollups"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [first, last, meta]
+                properties:
+                  first: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+                  last: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/export:
+    get:
+      operationId: exportSpans
+      tags: [Traces]
+      summary: The matching spans as a stream
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/spanFilters"
+        - name: format
+          in: query
+          description: A line is an OTLP request, or a row of the Parquet schema.
+          schema: { enum: [otlp-json, rows], default: otlp-json }
+        - name: unit
+          in: query
+          description: The spans that match, or all spans of their traces.
+          schema: { enum: [spans, traces], default: spans }
+      responses:
+        "200": { description: A later failure cuts the connection., content: { application/x-ndjson: {} } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/errors:
+    get:
+      operationId: listErrorGroups
+      tags: [Errors]
+      summary: The groups with a matching event in the window
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/step"
+        - $ref: "#/components/parameters/cursor"
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 20 } }
+        - name: sort
+          in: query
+          description: Descending.
+          schema: { enum: [last_seen, count, users], default: last_seen }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [groups, total_groups, step_s, next_cursor, meta]
+                properties:
+                  groups: { type: array, items: { $ref: "#/components/schemas/ErrorGroup" } }
+                  total_groups: { type: integer }
+                  step_s: { type: integer }
+                  next_cursor: { $ref: "#/components/schemas/Cursor" }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/errors/suggest:
+    get:
+      operationId: suggestErrorFilters
+      tags: [Errors]
+      summary: Completions for an error filter
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/prefix"
+        - $ref: "#/components/parameters/suggestionLimit"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [suggestions, meta]
+                properties:
+                  suggestions: { $ref: "#/components/schemas/ValueCounts" }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/errors/{fingerprint}:
+    get:
+      operationId: getErrorGroup
+      tags: [Errors]
+      summary: One group
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/fingerprint"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/step"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/ErrorGroup" }]
+                required: [step_s, meta]
+                properties: { step_s: { type: integer }, meta: { $ref: "#/components/schemas/Meta" } }
+        default: { $ref: "#/components/responses/Failure" }
+    patch:
+      operationId: setErrorState
+      tags: [Errors]
+      summary: Set a group's state
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/fingerprint"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/step"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [state], properties: { state: { enum: [open, resolved, ignored] } } }
+            example: { state: resolved }
+      responses:
+        "200":
+          description: The group.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/ErrorGroup" }]
+                required: [step_s, meta]
+                properties: { step_s: { type: integer }, meta: { $ref: "#/components/schemas/Meta" } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/errors/{fingerprint}/events:
+    get:
+      operationId: listErrorEvents
+      tags: [Errors]
+      summary: A group's events, newest first
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/fingerprint"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events, next_cursor, meta]
+                properties:
+                  events: { type: array, items: { $ref: "#/components/schemas/ErrorEvent" } }
+                  next_cursor: { $ref: "#/components/schemas/Cursor" }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/contributions:
+    get:
+      operationId: getContributions
+      tags: [Activity]
+      summary: What each user did
+      description: The window defaults to 90 days.
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/viewer"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [users, meta]
+                properties:
+                  users:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                        [
+                          user_id,
+                          username,
+                          pushes,
+                          issues_created,
+                          issues_closed,
+                          merge_requests_created,
+                          merge_requests_merged,
+                          merge_requests_closed,
+                          merge_requests_approved,
+                          total,
+                        ]
+                      properties:
+                        user_id: { type: integer }
+                        username: { type: [string, "null"] }
+                        pushes: { type: integer }
+                        issues_created: { type: integer }
+                        issues_closed: { type: integer }
+                        merge_requests_created: { type: integer }
+                        merge_requests_merged: { type: integer }
+                        merge_requests_closed: { type: integer }
+                        merge_requests_approved: { type: integer }
+                        total: { type: integer }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/calendar:
+    get:
+      operationId: getCalendar
+      tags: [Activity]
+      summary: A user's contributions on each of the 365 days up to `to`
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - name: user
+          in: query
+          required: true
+          description: An id or a username.
+          schema: { type: string }
+          example: ada
+        - { name: tz, in: query, schema: { type: string, default: UTC }, example: Europe/Berlin }
+        - $ref: "#/components/parameters/viewer"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [days, meta]
+                properties:
+                  days:
+                    type: array
+                    items:
+                      type: object
+                      required: [date, count]
+                      properties: { date: { $ref: "#/components/schemas/Date" }, count: { type: integer } }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/feed:
+    get:
+      operationId: getFeed
+      tags: [Activity]
+      summary: Some users' events, newest first
+      description: The window defaults to all time.
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - name: user
+          in: query
+          required: true
+          description: Ids or usernames.
+          schema: { type: array, items: { type: string } }
+          example: [ada]
+        - $ref: "#/components/parameters/viewer"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events, next_cursor, meta]
+                properties:
+                  events:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                        [
+                          id,
+                          time,
+                          author_id,
+                          username,
+                          project_id,
+                          project,
+                          group_id,
+                          action,
+                          action_name,
+                          target_type,
+                          target_id,
+                        ]
+                      properties:
+                        id: { type: integer }
+                        time: { $ref: "#/components/schemas/Time" }
+                        author_id: { type: integer }
+                        username: { type: [string, "null"] }
+                        project_id: { type: [integer, "null"] }
+                        project: { type: [string, "null"] }
+                        group_id: { type: [integer, "null"] }
+                        action: { type: integer }
+                        action_name: { type: [string, "null"] }
+                        target_type: { type: [string, "null"] }
+                        target_id: { type: [integer, "null"] }
+                  next_cursor: { $ref: "#/components/schemas/Cursor" }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/dora:
+    get:
+      operationId: getDora
+      tags: [Activity]
+      summary: The four DORA metrics
+      description: The window defaults to 90 days.
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/tier"
+        - $ref: "#/components/parameters/viewer"
+        - { name: interval, in: query, schema: { enum: [day, week, month, all], default: day } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [points, meta]
+                properties:
+                  points:
+                    type: array
+                    items:
+                      type: object
+                      required:
+                        [
+                          date,
+                          deployments,
+                          deployment_frequency,
+                          lead_time_s,
+                          time_to_restore_s,
+                          incidents,
+                          change_failure_rate,
+                        ]
+                      properties:
+                        date: { $ref: "#/components/schemas/Date" }
+                        deployments: { type: integer }
+                        deployment_frequency: { type: number, description: A day. }
+                        lead_time_s: { type: [number, "null"] }
+                        time_to_restore_s: { type: [number, "null"] }
+                        incidents: { type: integer }
+                        change_failure_rate: { type: [number, "null"] }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/deployments:
+    get:
+      operationId: listDeployments
+      tags: [Activity]
+      summary: Successful deployments, newest first
+      description: The window defaults to 90 days.
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/tier"
+        - $ref: "#/components/parameters/viewer"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+        - name: service
+          in: query
+          description: Only the projects with these names or paths.
+          schema: { type: array, items: { type: string } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [deployments, next_cursor, meta]
+                properties:
+                  deployments:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, time, project_id, project, environment, ref, sha, merge_request_ids]
+                      properties:
+                        id: { type: integer }
+                        time: { $ref: "#/components/schemas/Time" }
+                        project_id: { type: integer }
+                        project: { type: string }
+                        environment: { type: string }
+                        ref: { type: string }
+                        sha: { type: string }
+                        merge_request_ids: { type: array, items: { type: integer } }
+                  next_cursor: { $ref: "#/components/schemas/Cursor" }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/insights:
+    post:
+      operationId: drawInsights
+      tags: [Activity]
+      summary: The charts of a GitLab `insights.yml`, counted back from `to`
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/group"
+        - $ref: "#/components/parameters/project"
+        - $ref: "#/components/parameters/viewer"
+      requestBody:
+        required: true
+        content:
+          application/yaml:
+            example: |
+              bugs:
+                title: Bugs
+                charts:
+                  - title: Opened by month
+                    type: bar
+                    query: { data_source: issuables, params: { issuable_type: issue, group_by: month } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [reports, meta]
+                properties:
+                  reports:
+                    type: array
+                    items:
+                      type: object
+                      required: [key, title, charts]
+                      properties:
+                        key: { type: string }
+                        title: { type: string }
+                        charts: { type: array, items: { $ref: "#/components/schemas/Chart" } }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/projects:
+    get:
+      operationId: findProjects
+      tags: [Activity]
+      summary: Groups and projects by name
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/viewer"
+        - $ref: "#/components/parameters/rollups"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [groups, projects, meta]
+                properties:
+                  groups: { $ref: "#/components/schemas/Paths" }
+                  projects: { $ref: "#/components/schemas/Paths" }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/users:
+    get:
+      operationId: findUsers
+      tags: [Activity]
+      summary: Users by name
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/q"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/viewer"
+        - $ref: "#/components/parameters/rollups"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [users, meta]
+                properties:
+                  users:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, username, name]
+                      properties: { id: { type: integer }, username: { type: string }, name: { type: string } }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/status:
+    get:
+      operationId: getActivityStatus
+      tags: [Activity]
+      summary: How fresh each table is
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/viewer"
+        - $ref: "#/components/parameters/rollups"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tables, meta]
+                properties:
+                  tables:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, rows, synced_at, pending]
+                      properties:
+                        name: { type: string }
+                        rows: { type: [integer, "null"], description: Null for a viewer. }
+                        synced_at: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+                        pending: { type: integer }
+                  meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/rows/{table}:
+    post:
+      operationId: writeActivityRows
+      tags: [Activity]
+      summary: Upsert whole rows by key
+      description: A row whose `operation` is `delete` deletes.
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/table"
+        - name: columns
+          in: query
+          description: "For CSV without a header: the names, separated by commas."
+          schema: { type: string }
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/keepBefore"
+      requestBody:
+        required: true
+        content:
+          text/csv:
+            example: |
+              id,title
+              1,bug
+          application/x-ndjson: {}
+      responses:
+        "200":
+          description: On disk.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows, ignored_columns]
+                properties:
+                  rows: { type: integer }
+                  ignored_columns: { type: array, items: { type: string } }
+                  nulled_values: { type: integer, description: "With `version`: values that couldn't be read." }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/sync:
+    get:
+      operationId: getSyncCheckpoint
+      tags: [Activity]
+      summary: "For the sync worker: a new version, and its last checkpoint"
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [version, checkpoint]
+                properties:
+                  version: { $ref: "#/components/schemas/Time" }
+                  checkpoint:
+                    description: The worker's own, which the server only keeps.
+                    type: [object, "null"]
+                    additionalProperties: true
+        default: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: saveSyncCheckpoint
+      tags: [Activity]
+      summary: "For the sync worker: save its progress"
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/version"
+        - name: synced_at
+          in: query
+          description: The store has every change up to this time.
+          schema: { type: string }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [checkpoint, pending]
+              properties:
+                checkpoint:
+                  description: The worker's own, which the server only keeps.
+                  type: [object, "null"]
+                  additionalProperties: true
+                pending:
+                  type: object
+                  description: Changes that wait, by table.
+                  additionalProperties: { type: integer }
+            example: { checkpoint: {}, pending: { events: 0 } }
+      responses:
+        "200": { description: Saved., content: { application/json: { schema: { type: object } } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/sync/sweep/{table}:
+    post:
+      operationId: sweepActivityTable
+      tags: [Activity]
+      summary: "For the sync worker: delete the rows that are older than `version`"
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/table"
+        - $ref: "#/components/parameters/version"
+        - $ref: "#/components/parameters/keepBefore"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: { type: object, required: [deleted], properties: { deleted: { type: integer } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/whoami:
+    get:
+      operationId: whoAmI
+      tags: [Access]
+      summary: What the caller may do
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tenant, scope, viewer]
+                properties: { tenant: { type: string }, scope: { type: string }, viewer: { type: [string, "null"] } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/tokens:
+    post:
+      operationId: createToken
+      tags: [Access]
+      summary: Create a token for the tenant
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [scope]
+              properties:
+                scope: { enum: [ingest, read, admin] }
+                name: { type: string }
+                viewer: { type: string, description: "A user's id, or `anonymous`: whose view of activity it has." }
+            example: { scope: read, name: Grafana }
+      responses:
+        "201":
+          description: The token.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/Token" }]
+                required: [token]
+                properties: { token: { type: string, description: "The secret, which is shown only here." } }
+        default: { $ref: "#/components/responses/Failure" }
+    get:
+      operationId: listTokens
+      tags: [Access]
+      summary: The tenant's tokens
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tokens]
+                properties: { tokens: { type: array, items: { $ref: "#/components/schemas/Token" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/tokens/{id}:
+    delete:
+      operationId: revokeToken
+      tags: [Access]
+      summary: Revoke a token
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: id, in: path, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The token that was revoked.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Token" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/erase:
+    post:
+      operationId: erase
+      tags: [Operations]
+      summary: Delete a tenant's matching data
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: Give one of `user`, `attr`, `activity_user` and `all`.
+              properties:
+                user: { type: string }
+                attr: { type: string, description: "`KEY=VALUE`" }
+                activity_user: { type: string }
+                all: { const: true }
+                dry_run: { type: boolean }
+            example: { user: u7, dry_run: true }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [dry_run, rows]
+                properties:
+                  dry_run: { type: boolean }
+                  rows: { type: object, description: By table., additionalProperties: { type: integer } }
+                  off_disk: { type: boolean, description: Whether the files that held them are already gone. }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/store/days:
+    get:
+      operationId: listStoredDays
+      tags: [Operations]
+      summary: The days in the store
+      security: [{ token: [operator] }]
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [days]
+                properties:
+                  days:
+                    type: array
+                    items:
+                      type: object
+                      required: [day, rows, bytes, missing_rollups]
+                      properties:
+                        day: { $ref: "#/components/schemas/Date" }
+                        rows: { type: integer }
+                        bytes: { type: integer }
+                        missing_rollups: { type: array, items: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/store/verify:
+    post:
+      operationId: verify
+      tags: [Operations]
+      summary: Compare every rollup with the raw rows
+      security: [{ token: [operator] }]
+      parameters:
+        - $ref: "#/components/parameters/day"
+        - { name: repair, in: query, description: Also mend what can be mended., schema: { type: boolean } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sound, findings]
+                properties:
+                  sound: { type: boolean }
+                  findings:
+                    type: array
+                    items:
+                      type: object
+                      required: [day, problem, table, rollup, part, repaired, message]
+                      properties:
+                        day: { $ref: "#/components/schemas/Date" }
+                        problem: { enum: [differs, damaged_rollup, damaged_rows, set_aside] }
+                        table: { type: string }
+                        rollup: { type: [string, "null"] }
+                        part: { type: string }
+                        repaired: { type: boolean }
+                        message: { type: string }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/store/backfill:
+    post:
+      operationId: backfill
+      tags: [Operations]
+      summary: Build the rollups that older data lacks
+      security: [{ token: [operator] }]
+      parameters:
+        - $ref: "#/components/parameters/day"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [built]
+                properties:
+                  built:
+                    type: array
+                    items:
+                      type: object
+                      required: [day, rollups]
+                      properties:
+                        day: { $ref: "#/components/schemas/Date" }
+                        rollups: { type: array, items: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/store/merge:
+    post:
+      operationId: mergeClosedDays
+      tags: [Operations]
+      summary: Merge the parts of closed days now
+      security: [{ token: [operator] }]
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema: { type: object, required: [merged], properties: { merged: { type: integer } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/store/backup:
+    get:
+      operationId: backUp
+      tags: [Operations]
+      summary: The whole store, for `spanfold restore`
+      security: [{ token: [operator] }]
+      responses:
+        "200": { description: A later failure cuts the connection., content: { application/octet-stream: {} } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/status:
+    get:
+      operationId: getStatus
+      tags: [Operations]
+      summary: The server's own figures
+      security: [{ token: [monitor] }]
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Status" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Operations]
+      summary: The same for Prometheus
+      security: [{ token: [monitor] }]
+      responses:
+        "200": { description: The answer., content: { text/plain: {} } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [Operations]
+      summary: Whether the server is alive
+      security: []
+      responses:
+        "200": { description: It is., content: { text/plain: {} } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [Operations]
+      summary: Whether it takes writes
+      security: []
+      responses:
+        "200": { description: It does., content: { text/plain: {} } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/routes:
+    get:
+      operationId: listRoutes
+      tags: [Operations]
+      summary: Every route, gRPC's included
+      security: [{ token: [read] }]
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [routes]
+                properties:
+                  routes:
+                    type: array
+                    items:
+                      type: object
+                      required: [method, path, scope]
+                      properties: { method: { type: string }, path: { type: string }, scope: { type: string } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/openapi.json:
+    get:
+      operationId: getOpenApi
+      tags: [Operations]
+      summary: This file
+      security: []
+      responses:
+        "200": { description: The answer., content: { application/json: {} } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /jaeger/api/services:
+    get:
+      operationId: jaegerServices
+      tags: [Jaeger]
+      summary: All services
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+                required: [data]
+                properties: { data: { type: array, items: { type: string } } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/services/{service}/operations:
+    get:
+      operationId: jaegerOperationNames
+      tags: [Jaeger]
+      summary: A service's span names
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: service, in: path, required: true, schema: { type: string }, example: cart }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+                required: [data]
+                properties: { data: { type: array, items: { type: string } } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/services/{prefix}/{service}/operations:
+    get:
+      operationId: jaegerOperationNamesWithSlash
+      tags: [Jaeger]
+      summary: The same for a service whose name has a slash
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: prefix, in: path, required: true, schema: { type: string }, example: shop }
+        - { name: service, in: path, required: true, schema: { type: string }, example: stock }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+                required: [data]
+                properties: { data: { type: array, items: { type: string } } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/operations:
+    get:
+      operationId: jaegerOperations
+      tags: [Jaeger]
+      summary: A service's span names by kind
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/jaegerService"
+        - { name: spanKind, in: query, schema: { enum: [internal, server, client, producer, consumer] } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+                required: [data]
+                properties: { data: { $ref: "#/components/schemas/JaegerOperations" } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/traces:
+    get:
+      operationId: jaegerSearch
+      tags: [Jaeger]
+      summary: The newest traces with a matching span
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: service, in: query, schema: { type: string } }
+        - { name: operation, in: query, schema: { type: string } }
+        - { name: tags, in: query, description: A JSON object., schema: { type: string } }
+        - { name: tag, in: query, description: "`key:value`", schema: { type: array, items: { type: string } } }
+        - { name: minDuration, in: query, schema: { type: string } }
+        - { name: maxDuration, in: query, schema: { type: string } }
+        - name: start
+          in: query
+          description: In Unix microseconds; by default two days before `end`.
+          schema: { type: integer }
+          example: 1709251200000000
+        - name: end
+          in: query
+          description: Likewise, and included; by default now.
+          schema: { type: integer }
+          example: 1709337600000000
+        - $ref: "#/components/parameters/limit"
+        - name: traceID
+          in: query
+          description: These traces, in place of a search.
+          schema: { type: array, items: { type: string } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+                required: [data]
+                properties: { data: { type: array, items: { $ref: "#/components/schemas/JaegerTrace" } } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/traces/{id}:
+    get:
+      operationId: jaegerTrace
+      tags: [Jaeger]
+      summary: One trace
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/traceId"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+                required: [data]
+                properties: { data: { type: array, items: { $ref: "#/components/schemas/JaegerTrace" } } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/dependencies:
+    get:
+      operationId: jaegerDependencies
+      tags: [Jaeger]
+      summary: Calls between services
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - name: endTs
+          in: query
+          description: In Unix milliseconds; by default now.
+          schema: { type: integer }
+          example: 1709337600000
+        - { name: lookback, in: query, description: In milliseconds., schema: { type: integer, default: 86400000 } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+                required: [data]
+                properties:
+                  data:
+                    type: array
+                    items:
+                      type: object
+                      required: [parent, child, callCount]
+                      properties: { parent: { type: string }, child: { type: string }, callCount: { type: integer } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/v3/services:
+    get:
+      operationId: jaegerV3Services
+      tags: [Jaeger]
+      summary: All services
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [services]
+                properties: { services: { type: array, items: { type: string } } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/v3/operations:
+    get:
+      operationId: jaegerV3Operations
+      tags: [Jaeger]
+      summary: A service's span names by kind
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/jaegerService"
+        - { name: span_kind, in: query, schema: { enum: [internal, server, client, producer, consumer] } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [operations]
+                properties: { operations: { $ref: "#/components/schemas/JaegerOperations" } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+  /jaeger/api/v3/traces/{id}:
+    get:
+      operationId: jaegerV3Trace
+      tags: [Jaeger]
+      summary: One trace in OTLP JSON
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/traceId"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [result]
+                properties:
+                  result:
+                    type: object
+                    required: [resourceSpans]
+                    properties: { resourceSpans: { type: array, items: { type: object, additionalProperties: true } } }
+        default: { $ref: "#/components/responses/JaegerFailure" }
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: >-
+        Needed once the server has an admin token. Each operation names its scope: `admin` covers `read` and `ingest`,
+        and the configured admin token covers all, `operator` and `monitor` too.
+  parameters:
+    tenant:
+      name: X-Scope-OrgID
+      in: header
+      description: The tenant. With tokens, the token decides.
+      schema: { type: string, default: default }
+    from:
+      name: from
+      in: query
+      description: >-
+        RFC 3339, a date, Unix seconds or `now-24h`. By default an hour before `to`, unless the operation says
+        otherwise.
+      schema: { type: string }
+      example: "2024-03-01"
+    to:
+      name: to
+      in: query
+      description: The end of the window, which is left out. In the same forms; by default now.
+      schema: { type: string }
+      example: "2024-03-02"
+    rollups:
+      name: rollups
+      in: query
+      description: With `off`, the same answer is computed from raw rows.
+      schema: { enum: ["on", "off"], default: "on" }
+    limit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 100 } }
+    cursor:
+      name: cursor
+      in: query
+      description: The last page's `next_cursor`, sent with the same other parameters.
+      schema: { type: string }
+    step:
+      name: step
+      in: query
+      description: A bucket's length, such as `5m`. By default one that suits the window.
+      schema: { type: string }
+    sort: { name: sort, in: query, description: Descending., schema: { enum: [start, duration], default: start } }
+    spanFilters:
+      name: filters
+      in: query
+      description: >-
+        On one and the same span: `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`.
+        Repeats of `key=` mean any of them; all else must hold. With `trace_id` and no window, the window is all time.
+      schema:
+        type: object
+        properties:
+          service: { type: string }
+          name: { type: string }
+          method: { type: string }
+          http_status: { type: string }
+          env: { type: string }
+          namespace: { type: string }
+          version: { type: string }
+          kind: { enum: [internal, server, client, producer, consumer] }
+          status: { enum: [unset, ok, error] }
+          error: { type: boolean }
+          root: { type: boolean }
+          min_duration: { type: string, description: Such as `250ms`. }
+          max_duration: { type: string }
+          pid: { type: integer }
+          tid: { type: integer }
+          trace_id: { type: string }
+        additionalProperties: true
+      explode: true
+    errorFilters:
+      name: filters
+      in: query
+      description: >-
+        `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`. Repeats of `key=` mean any
+        of them; all else must hold.
+      schema:
+        type: object
+        properties:
+          service: { type: string }
+          env: { type: string }
+          version: { type: string }
+          browser: { type: string }
+          url: { type: string }
+          user: { type: string }
+          type: { type: string }
+          source: { type: string }
+          state: { type: string }
+          trace_id: { type: string }
+          span_id: { type: string }
+          q: { type: string, description: "Words that must all occur in the type, the message or the stack." }
+        additionalProperties: true
+      explode: true
+    traceId:
+      name: id
+      in: path
+      required: true
+      description: In hex, padded or not, or a W3C `traceparent`.
+      schema: { type: string }
+      example: "4bf92f3577b34da6a3ce929d0e0e4736"
+    fingerprint:
+      name: fingerprint
+      in: path
+      required: true
+      description: "16 hex digits."
+      schema: { type: string }
+      example: "5eed00000000c0de"
+    key:
+      name: key
+      in: query
+      description: The filter key whose values are wanted. Without it, keys are suggested.
+      schema: { type: string }
+      example: service
+    prefix: { name: prefix, in: query, description: What has been typed., schema: { type: string } }
+    suggestionLimit: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 20 } }
+    viewer:
+      name: viewer
+      in: query
+      description: "A user's id, or `anonymous`: only what that person may see."
+      schema: { type: string }
+    group:
+      name: group
+      in: query
+      description: An id or a full path. Give it or `project`.
+      schema: { type: string }
+      example: shop
+    project: { name: project, in: query, description: An id or a full path., schema: { type: string } }
+    tier:
+      name: tier
+      in: query
+      description: "Of environments: `production` (the default), `staging`, `testing`, `development` or `other`."
+      schema: { type: array, items: { type: string } }
+    q: { name: q, in: query, description: A part of the name., schema: { type: string } }
+    table:
+      name: table
+      in: path
+      required: true
+      description: One of those that `/api/v1/activity/status` lists.
+      schema: { type: string }
+      example: labels
+    version:
+      name: version
+      in: query
+      description: "For the sync worker: what `GET /api/v1/activity/sync` gave."
+      schema: { type: string }
+      example: "2024-03-01T12:00:00Z"
+    keepBefore:
+      name: keep_before
+      in: query
+      description: "For the sync worker: events from before this time are not deleted."
+      schema: { type: string }
+    day: { name: day, in: query, description: A date. By default every stored day., schema: { type: string } }
+    jaegerService: { name: service, in: query, required: true, schema: { type: string }, example: cart }
+  responses:
+    Failure:
+      description: "429 and 503 come with `Retry-After`, and pass."
+      content: { application/json: { schema: { $ref: "#/components/schemas/Failure" } } }
+    OtlpFailure:
+      description: OTLP's Status, in the request's encoding. 429 and 503 come with `Retry-After`.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code, message]
+            properties: { code: { type: integer }, message: { type: string } }
+        application/x-protobuf: {}
+    JaegerFailure:
+      description: A failure, as Jaeger words it.
+      content:
+        application/json:
+          schema:
+            allOf: [{ $ref: "#/components/schemas/JaegerReply" }]
+            required: [data]
+            properties: { data: { type: "null" } }
+  schemas:
+    Time:
+      type: string
+      description: RFC 3339 in UTC, with nine decimals.
+      pattern: '^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{9}Z$'
+    Date: { type: string, pattern: '^\d{4}-\d\d-\d\d$' }
+    TraceId: { type: string, pattern: "^[0-9a-f]{32}$" }
+    SpanId: { type: string, pattern: "^[0-9a-f]{16}$" }
+    Cursor: { type: [string, "null"], description: The `cursor` of the next page; null on the last. }
+    Attributes:
+      type: object
+      description: >-
+        Integers keep every digit. Non-finite doubles are strings, bytes are base64, and an empty value is null.
+      additionalProperties: true
+    ValueCounts:
+      type: array
+      items:
+        type: object
+        required: [value, count]
+        properties: { value: { type: string }, count: { type: integer } }
+      description: By count descending, then by value.
+    Meta:
+      type: object
+      description: What the answer cost, and the window that it covers.
+      required: [served_by, rows_read, elapsed_ms]
+      properties:
+        served_by:
+          type: array
+          items: { type: string }
+          description: "`raw`, and the names of the rollups that were read."
+        rows_read: { type: integer }
+        elapsed_ms: { type: number }
+        from: { $ref: "#/components/schemas/Time" }
+        to: { $ref: "#/components/schemas/Time" }
+    Failure:
+      type: object
+      required: [error]
+      properties:
+        error:
+          type: object
+          required: [code, message]
+          properties:
+            code:
+              enum:
+                [
+                  invalid,
+                  unauthorized,
+                  forbidden,
+                  not_found,
+                  unsupported,
+                  too_large,
+                  too_costly,
+                  overloaded,
+                  unavailable,
+                  cancelled,
+                  internal,
+                ]
+            message: { type: string, description: Names the cause and the mend. }
+    OtlpReply:
+      type: object
+      properties:
+        partialSuccess:
+          type: object
+          required: [errorMessage]
+          properties:
+            rejectedSpans: { type: string }
+            rejectedLogRecords: { type: string }
+            errorMessage: { type: string }
+    Import:
+      type: object
+      required: [accepted, repeated, rejected, from, to, trace_id, problems, counts]
+      properties:
+        accepted: { type: integer, description: Spans that were stored. }
+        repeated: { type: integer, description: Spans that already were. }
+        rejected: { type: integer }
+        from:
+          oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }]
+          description: With `to`, a window that holds all of the file.
+        to: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+        trace_id:
+          oneOf: [{ $ref: "#/components/schemas/TraceId" }, { type: "null" }]
+          description: The file's only trace, if it has just one.
+        problems:
+          type: array
+          items: { type: string }
+          description: A line for each kind of rejection, repair and skipped record.
+        counts:
+          type: object
+          description: Every counter that rose, as `METRIC` or `METRIC.REASON`.
+          additionalProperties: { type: integer }
+    ListedTrace:
+      type: object
+      description: Its figures cover the whole trace, whatever the window and the filters.
+      required:
+        [
+          trace_id,
+          start,
+          duration_ns,
+          span_count,
+          error_count,
+          service_count,
+          root_service,
+          root_name,
+          root_status,
+          has_root,
+        ]
+      properties:
+        trace_id: { $ref: "#/components/schemas/TraceId" }
+        start: { $ref: "#/components/schemas/Time" }
+        duration_ns: { type: integer }
+        span_count: { type: integer }
+        error_count: { type: integer }
+        service_count: { type: integer }
+        root_service: { type: string }
+        root_name: { type: string }
+        root_status: { enum: [unset, ok, error] }
+        has_root: { type: boolean, description: "If false, the earliest span stands in for the root." }
+    Span:
+      type: object
+      description: With `detail=outline` it has only the required fields.
+      required:
+        [
+          span_id,
+          parent_span_id,
+          name,
+          sent_name,
+          service,
+          kind,
+          start,
+          duration_ns,
+          status,
+          status_message,
+          error,
+          event_count,
+        ]
+      properties:
+        span_id: { $ref: "#/components/schemas/SpanId" }
+        parent_span_id: { oneOf: [{ $ref: "#/components/schemas/SpanId" }, { type: "null" }] }
+        name: { type: string, description: "For an HTTP span, with its route." }
+        sent_name: { type: string }
+        service: { type: string }
+        kind: { enum: [internal, server, client, producer, consumer] }
+        start: { $ref: "#/components/schemas/Time" }
+        duration_ns: { type: integer }
+        status: { enum: [unset, ok, error] }
+        status_message: { type: string }
+        error: { type: boolean }
+        event_count: { type: integer }
+        attributes: { $ref: "#/components/schemas/Attributes" }
+        resource: { $ref: "#/components/schemas/Attributes" }
+        scope:
+          type: object
+          required: [name, version, attributes]
+          properties:
+            name: { type: string }
+            version: { type: string }
+            attributes: { $ref: "#/components/schemas/Attributes" }
+        trace_state: { type: string }
+        flags: { type: integer }
+        events:
+          type: array
+          items:
+            type: object
+            required: [time, name, attributes]
+            properties:
+              time: { $ref: "#/components/schemas/Time" }
+              name: { type: string }
+              attributes: { $ref: "#/components/schemas/Attributes" }
+        links:
+          type: array
+          items:
+            type: object
+            required: [trace_id, span_id, trace_state, attributes]
+            properties:
+              trace_id: { $ref: "#/components/schemas/TraceId" }
+              span_id: { $ref: "#/components/schemas/SpanId" }
+              trace_state: { type: string }
+              attributes: { $ref: "#/components/schemas/Attributes" }
+    ListedSpan:
+      allOf: [{ $ref: "#/components/schemas/Span" }]
+      required: [trace_id]
+      properties: { trace_id: { $ref: "#/components/schemas/TraceId" } }
+    Trace:
+      type: object
+      required: [trace_id, spans, warnings, meta]
+      properties:
+        trace_id: { $ref: "#/components/schemas/TraceId" }
+        spans:
+          type: array
+          items:
+            allOf: [{ $ref: "#/components/schemas/Span" }]
+            required: [start_offset_ns, parent_index, logical_clock, depth, critical_ns]
+            properties:
+              start_offset_ns: { type: integer }
+              parent_index: { type: [integer, "null"], description: Into `spans`. }
+              logical_clock: { type: integer }
+              depth: { type: integer }
+              critical_ns: { type: integer, description: Its own time on the critical path. }
+          description: In `logical_clock` order.
+        warnings:
+          type: array
+          items:
+            type: object
+            required: [code, span_id, message]
+            properties:
+              code: { enum: [missing_parent, cycle, duplicate_span_id, truncated] }
+              span_id: { oneOf: [{ $ref: "#/components/schemas/SpanId" }, { type: "null" }] }
+              message: { type: string }
+        meta: { $ref: "#/components/schemas/Meta" }
+    Points:
+      type: array
+      items:
+        type: object
+        required: [time, count, errors, p50_ns, p95_ns, p99_ns]
+        properties:
+          time: { $ref: "#/components/schemas/Time" }
+          count: { type: integer }
+          errors: { type: integer }
+          p50_ns: { type: [integer, "null"] }
+          p95_ns: { type: [integer, "null"] }
+          p99_ns: { type: [integer, "null"] }
+    Breakdown:
+      type: object
+      required: [distinct, top]
+      properties: { distinct: { type: integer }, top: { $ref: "#/components/schemas/ValueCounts" } }
+    ErrorGroup:
+      type: object
+      description: >-
+        Its figures cover the events in the window that pass the filters, but for `first_seen_ever` and `first_version`.
+      required:
+        [
+          fingerprint,
+          type,
+          message,
+          service,
+          state,
+          count,
+          users,
+          first_seen,
+          last_seen,
+          first_seen_ever,
+          first_version,
+          browsers,
+          urls,
+          versions,
+          histogram,
+        ]
+      properties:
+        fingerprint: { type: string }
+        type: { type: string }
+        message: { type: string, description: The newest event's. }
+        service: { type: string }
+        state: { enum: [open, resolved, ignored, regressed] }
+        count: { type: integer }
+        users: { type: integer }
+        first_seen: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+        last_seen: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+        first_seen_ever: { $ref: "#/components/schemas/Time" }
+        first_version: { type: string }
+        browsers: { $ref: "#/components/schemas/Breakdown" }
+        urls: { $ref: "#/components/schemas/Breakdown" }
+        versions: { $ref: "#/components/schemas/Breakdown" }
+        histogram:
+          type: array
+          items:
+            type: object
+            required: [time, count]
+            properties: { time: { $ref: "#/components/schemas/Time" }, count: { type: integer } }
+    ErrorEvent:
+      type: object
+      required:
+        [
+          time,
+          source,
+          type,
+          message,
+          stack,
+          frames,
+          trace_id,
+          span_id,
+          user,
+          url,
+          browser,
+          version,
+          attributes,
+          resource,
+        ]
+      properties:
+        time: { $ref: "#/components/schemas/Time" }
+        source: { enum: [span_event, span_status, log, sentry] }
+        type: { type: string }
+        message: { type: string }
+        stack: { type: string }
+        frames:
+          type: array
+          items:
+            type: object
+            required: [function, file, line, library]
+            properties:
+              function: { type: string }
+              file: { type: string }
+              line: { type: [integer, "null"] }
+              library: { type: boolean }
+        trace_id: { oneOf: [{ $ref: "#/components/schemas/TraceId" }, { type: "null" }] }
+        span_id: { oneOf: [{ $ref: "#/components/schemas/SpanId" }, { type: "null" }] }
+        user: { type: string }
+        url: { type: string }
+        browser: { type: string }
+        version: { type: string }
+        attributes: { $ref: "#/components/schemas/Attributes" }
+        resource: { $ref: "#/components/schemas/Attributes" }
+    ActivityMeta:
+      allOf: [{ $ref: "#/components/schemas/Meta" }]
+      required: [synced_at]
+      properties: { synced_at: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] } }
+    Chart:
+      type: object
+      required: [title, description, type, group_by, measure, periods, series]
+      properties:
+        title: { type: string }
+        description: { type: string }
+        type: { type: string }
+        group_by: { type: string }
+        measure: { type: string }
+        periods: { type: array, items: { $ref: "#/components/schemas/Date" } }
+        series:
+          type: array
+          items:
+            type: object
+            required: [label, values]
+            properties: { label: { type: string }, values: { type: array, items: { type: [number, "null"] } } }
+    Paths:
+      type: array
+      items:
+        type: object
+        required: [id, path, name]
+        properties: { id: { type: integer }, path: { type: string }, name: { type: string } }
+    Token:
+      type: object
+      required: [id, tenant, scope, name, viewer, created]
+      properties:
+        id: { type: string }
+        tenant: { type: string }
+        scope: { enum: [ingest, read, admin] }
+        name: { type: string }
+        viewer: { type: [string, "null"] }
+        created: { $ref: "#/components/schemas/Time" }
+    Usage:
+      type: object
+      required: [bytes, limit_bytes]
+      properties: { bytes: { type: integer }, limit_bytes: { type: integer } }
+    Times:
+      type: object
+      required: [count, total_ns, p95_within_ns, max_ns]
+      properties:
+        count: { type: integer }
+        total_ns: { type: integer }
+        p95_within_ns: { type: integer }
+        max_ns: { type: integer }
+    Status:
+      type: object
+      required: [version, started, memory, bodies, queue, counters, commits, routes, store, store_failure]
+      properties:
+        version: { type: string }
+        started: { $ref: "#/components/schemas/Time" }
+        memory: { $ref: "#/components/schemas/Usage" }
+        bodies: { $ref: "#/components/schemas/Usage" }
+        queue: { $ref: "#/components/schemas/Usage" }
+        counters:
+          type: array
+          items:
+            type: object
+            required: [metric, reason, explanation, count]
+            properties:
+              metric: { type: string }
+              reason: { type: string }
+              explanation: { type: string }
+              count: { type: integer }
+        commits: { $ref: "#/components/schemas/Times" }
+        routes:
+          type: array
+          items:
+            type: object
+            required: [method, path, running, replies, times]
+            properties:
+              method: { type: string }
+              path: { type: string }
+              running: { type: integer }
+              replies: { type: object, description: By status., additionalProperties: { type: integer } }
+              times: { $ref: "#/components/schemas/Times" }
+        store:
+          type: [object, "null"]
+          required: [disk_free_bytes, disk_size_bytes, tables, rollups, syncs]
+          properties:
+            disk_free_bytes: { type: integer }
+            disk_size_bytes: { type: integer }
+            tables:
+              type: array
+              items:
+                type: object
+                required: [name, rows, parts, bytes]
+                properties:
+                  name: { type: string }
+                  rows: { type: integer }
+                  parts: { type: integer }
+                  bytes: { type: integer }
+            rollups:
+              type: array
+              items:
+                type: object
+                required: [name, table, bytes, days, uncovered_days]
+                properties:
+                  name: { type: string }
+                  table: { type: string }
+                  bytes: { type: integer }
+                  days: { type: integer }
+                  uncovered_days: { type: integer }
+            syncs:
+              type: array
+              items:
+                type: object
+                required: [tenant, delay_ns, pending]
+                properties:
+                  tenant: { type: string }
+                  delay_ns: { type: [integer, "null"] }
+                  pending: { type: integer }
+        store_failure: { type: [string, "null"], description: Why `store` is null. }
+    JaegerReply:
+      type: object
+      required: [total, limit, offset, errors]
+      properties:
+        total: { type: integer }
+        limit: { type: integer }
+        offset: { type: integer }
+        errors:
+          type: [array, "null"]
+          items: { type: object, required: [code, msg], properties: { code: { type: integer }, msg: { type: string } } }
+    JaegerTags:
+      type: array
+      items:
+        type: object
+        required: [key, type, value]
+        properties:
+          key: { type: string }
+          type: { enum: [string, bool, int64, float64, binary] }
+          value: { type: [string, number, boolean] }
+    JaegerTrace:
+      type: object
+      required: [traceID, spans, processes, warnings]
+      properties:
+        traceID: { $ref: "#/components/schemas/TraceId" }
+        spans:
+          type: array
+          items:
+            type: object
+            required:
+              [traceID, spanID, flags, operationName, references, startTime, duration, tags, logs, processID, warnings]
+            properties:
+              traceID: { $ref: "#/components/schemas/TraceId" }
+              spanID: { $ref: "#/components/schemas/SpanId" }
+              flags: { type: integer }
+              operationName: { type: string }
+              references:
+                type: array
+                items:
+                  type: object
+                  required: [refType, traceID, spanID]
+                  properties:
+                    refType: { enum: [CHILD_OF, FOLLOWS_FROM] }
+                    traceID: { $ref: "#/components/schemas/TraceId" }
+                    spanID: { $ref: "#/components/schemas/SpanId" }
+              startTime: { type: integer, description: In Unix microseconds. }
+              duration: { type: integer, description: In microseconds. }
+              tags: { $ref: "#/components/schemas/JaegerTags" }
+              logs:
+                type: array
+                items:
+                  type: object
+                  required: [timestamp, fields]
+                  properties: { timestamp: { type: integer }, fields: { $ref: "#/components/schemas/JaegerTags" } }
+              processID: { type: string }
+              warnings: { type: "null" }
+        processes:
+          type: object
+          additionalProperties:
+            type: object
+            required: [serviceName, tags]
+            properties: { serviceName: { type: string }, tags: { $ref: "#/components/schemas/JaegerTags" } }
+        warnings: { type: [array, "null"], items: { type: string } }
+    JaegerOperations:
+      type: array
+      items:
+        type: object
+        required: [name, spanKind]
+        properties: { name: { type: string }, spanKind: { enum: [internal, server, client, producer, consumer] } }

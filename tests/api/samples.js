@@ -1,0 +1,34 @@
+// A little of everything, on the day and under the names that the examples of docs/openapi.yaml ask for.
+
+const TRACE = "4bf92f3577b34da6a3ce929d0e0e4736";
+const NOON = "2024-03-01T12:00:00Z";
+
+const SPAN = {
+  ...{ trace: TRACE, id: 2, parent: "00f067aa0ba902b7", service: "shop/stock", start: NOON, status: "error" },
+  attributes: { "user.id": "u7", "url.path": "/stock/1", "http.request.method": "GET", list: [1], rate: 0.5 },
+  events: [
+    { name: "exception", attributes: { "exception.stacktrace": "Error: no\n    at count (/app/stock.js:1:2)" } },
+  ],
+  links: [{ trace: 9, id: 9 }],
+};
+
+const TABLES = {
+  users: "id,username,name,external\n1,ada,Ada,false",
+  namespaces: "id,name,path,visibility_level\n2,Shop,shop,public",
+  projects: "id,namespace_id,name,path,visibility_level\n3,2,Cart,cart,public",
+  environments: "id,project_id,name,tier\n4,3,production,production",
+  deployments: `id,project_id,environment_id,status,ref,sha,finished_at\n5,3,4,success,main,abc,${NOON}`,
+  events: `id,project_id,author_id,action,created_at\n6,3,1,pushed,${NOON}`,
+};
+
+/** Gives the ids that the server made up, by the paths that take them. */
+export async function storeSamples(api) {
+  await api.send([SPAN]);
+  for (const [table, body] of Object.entries(TABLES)) {
+    await api.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
+  }
+  return {
+    "/api/v1/errors/{fingerprint}": (await api.get("errors", { trace_id: TRACE })).groups[0].fingerprint,
+    "/api/v1/tokens/{id}": (await api.post("tokens", { scope: "ingest" })).id,
+  };
+}
