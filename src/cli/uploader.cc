@@ -5,7 +5,7 @@
 namespace spanfold::cli {
 namespace {
 
-constexpr size_t kUploadSize = 8 * kMiB;
+constexpr size_t kUploadSize = 6 * kMiB;  // A server with the least memory takes 7 MiB.
 
 }  // namespace
 

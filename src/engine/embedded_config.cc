@@ -37,7 +37,8 @@ std::string embedded_config(const Limits& limits) {
   });
 
   const Settings server{
-      {"max_server_memory_usage", share(90)},
+      // The engine counts neither the pages of its library nor the requests that are on their way.
+      {"max_server_memory_usage", std::to_string(limits.memory / 100 * 85 - 192 * kMiB)},
       {"merges_mutations_memory_usage_soft_limit", share(20)},
       {"mark_cache_size", share(5)},
       {"index_mark_cache_size", share(1)},

@@ -54,22 +54,28 @@ class BodyBudget {
 
 // How the memory of the process is shared out to the stages of a request.
 class Budgets {
-  static constexpr uint64_t kIdleMemory = 256 * kMiB;
+  // The engine's library, and what it holds between requests.
+  static constexpr uint64_t kBaseMemory = 320 * kMiB;
   // The densest bodies take 25 times their size on the way into the store: millions of empty spans, for one.
-  static constexpr uint64_t kMostGrowth = 28;
+  static constexpr uint64_t kMostGrowth = 27;
+  static constexpr uint64_t kMemoryPerQuery = 216 * kMiB;
 
  public:
-  // `memory` is at least twice kIdleMemory.
+  // `memory` is at least 512 MiB.
   explicit Budgets(uint64_t memory)
-      : largest_body(std::min(kLargestBody, (memory - kIdleMemory) / kMostGrowth / kMiB * kMiB)),
-        arriving(memory / 16),
-        working(std::max(largest_body + largest_body / 4, memory / 32)),
+      : largest_body(std::min(kLargestBody, (memory - kBaseMemory) / kMostGrowth / kMiB * kMiB)),
+        connections(memory / (512 * kKiB)),
+        queries(std::max<uint64_t>(2, (memory - kBaseMemory) / kMemoryPerQuery)),
+        arriving(std::max(2 * largest_body, memory / 32)),
+        working(std::max(largest_body + largest_body / 4, (memory - kBaseMemory) / kMostGrowth)),
         leaving(memory / 8) {}
 
   const uint64_t largest_body;
-  BodyBudget arriving;  // Requests, from their first byte until they are decoded.
-  BodyBudget working;   // Requests, from their decoding until their answer.
-  BodyBudget leaving;   // Replies that their callers have yet to read.
+  const uint64_t connections;
+  const uint64_t queries;  // That run at once.
+  BodyBudget arriving;     // Requests, from their first byte until they are decoded.
+  BodyBudget working;      // Requests, from their decoding until their answer.
+  BodyBudget leaving;      // Replies that their callers have yet to read.
 };
 
 }  // namespace spanfold::server

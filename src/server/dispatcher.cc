@@ -33,7 +33,7 @@ Dispatcher::Dispatcher(Routes routes, const Gate& gate, Budgets& budgets, Traffi
       ingest_limit_(ingest_rate),
       open_pool_(2),
       ingest_pool_(threads_per_core(1, 2, 8)),
-      query_pool_(threads_per_core(2, 8, 32)),
+      query_pool_(std::min(threads_per_core(2, 8, 32), budgets.queries)),
       admin_pool_(4),
       monitor_pool_(2) {}
 

@@ -45,10 +45,6 @@ class HttpParser::Reader final : public http::basic_parser<true> {
     values.append(values.empty() ? "" : ", ").append(value);
   }
 
-  void on_body_init_impl(const boost::optional<uint64_t>& length, Failure&) override {
-    request_.body.reserve(length.value_or(0));
-  }
-
   size_t on_body_impl(Text bytes, Failure&) override {
     request_.body.append(bytes);
     return bytes.size();
@@ -58,6 +54,8 @@ class HttpParser::Reader final : public http::basic_parser<true> {
 
   void on_response_impl(int, Text, int, Failure&) override {}
   void on_header_impl(Failure&) override {}
+  // No room is reserved: the budget counts only the bytes that have arrived.
+  void on_body_init_impl(const boost::optional<uint64_t>&, Failure&) override {}
   void on_chunk_header_impl(uint64_t, Text, Failure&) override {}
   void on_finish_impl(Failure&) override {}
 

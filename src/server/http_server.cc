@@ -3,11 +3,6 @@
 #include "server/http_session.h"
 
 namespace spanfold::server {
-namespace {
-
-constexpr size_t kMostConnections = 4096;
-
-}  // namespace
 
 HttpServer::HttpServer(Listener& listener, Dispatcher& dispatcher, Duration patience)
     : listener_(listener), dispatcher_(dispatcher), patience_(patience) {
@@ -21,7 +16,7 @@ HttpServer::~HttpServer() {
 }
 
 void HttpServer::open_session(std::unique_ptr<Link> link) {
-  if (sessions_.size() >= kMostConnections) {
+  if (sessions_.size() >= dispatcher_.budgets().connections) {
     record(Counter::kRefusedConnection);
     return;
   }

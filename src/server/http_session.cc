@@ -14,6 +14,8 @@ constexpr Duration kIdleTime = std::chrono::minutes(2);
 constexpr int kPatiencesPerBody = 10;
 constexpr size_t kMostReadAhead = 64 * kKiB;
 
+bool awaits_invitation(const Request& request) { return equals_any_case(request.header("expect"), "100-continue"); }
+
 }  // namespace
 
 HttpSession::HttpSession(std::unique_ptr<Link> link, Dispatcher& dispatcher, Duration patience)
@@ -63,19 +65,11 @@ void HttpSession::advance() {
       parser_->consume(input_);
       if (parser_->has_head()) admit();
     }
-    if (state_ == State::kReadingBody) {
-      parser_->consume(input_);
-      dispatcher_.make_room(*exchange_, exchange_->request.body.size());
-      const Duration spent = std::chrono::steady_clock::now() - exchange_->request.received;
-      link_->close_after(std::min(patience_, kPatiencesPerBody * patience_ - spent));
-      if (parser_->is_done()) dispatch();
-    }
+    if (state_ == State::kReadingBody) read_body();
   } catch (const std::exception&) {
-    state_ = State::kAnswering;
-    if (!parser_->is_done()) last_request_ = true;
-    link_->close_after(std::nullopt);
-    send_reply(finish_for_http(std::unexpected(dispatcher_.refuse(*exchange_)), *exchange_, dispatcher_.gate()));
+    refuse(dispatcher_.refuse(*exchange_));
   }
+  if (input_.empty()) input_.shrink_to_fit();  // Thousands of connections may be waiting.
   read_more();
 }
 
@@ -85,7 +79,31 @@ void HttpSession::admit() {
   // Refuses early what can't fit. Only the bytes that do arrive keep their room.
   dispatcher_.make_room(*exchange_, parser_->content_length().value_or(0));
   state_ = State::kReadingBody;
-  if (equals_any_case(exchange_->request.header("expect"), "100-continue")) send(http_status_line(100) + "\r\n");
+  if (awaits_invitation(exchange_->request)) send(http_status_line(100) + "\r\n");
+}
+
+void HttpSession::read_body() {
+  std::string& body = exchange_->request.body;
+  parser_->consume(input_);
+  refusal_ ? std::string().swap(body) : dispatcher_.make_room(*exchange_, body.size());
+  const Duration spent = std::chrono::steady_clock::now() - exchange_->request.received;
+  link_->close_after(std::min(patience_, kPatiencesPerBody * patience_ - spent));
+  if (parser_->is_done()) refusal_ ? refuse(*refusal_) : dispatch();
+}
+
+void HttpSession::refuse(Error error) {
+  // A sender that will be back keeps its connection, or overload would also bring a handshake for every request.
+  if (error.fault() == Fault::kOverloaded && !parser_->is_done() && !awaits_invitation(exchange_->request)) {
+    refusal_ = std::move(error);
+    state_ = State::kReadingBody;
+    advance();
+    return;
+  }
+  refusal_.reset();
+  state_ = State::kAnswering;
+  if (!parser_->is_done()) last_request_ = true;
+  link_->close_after(std::nullopt);
+  send_reply(finish_for_http(std::unexpected(std::move(error)), *exchange_, dispatcher_.gate()));
 }
 
 void HttpSession::dispatch() {

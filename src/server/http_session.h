@@ -32,6 +32,8 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   void on_input(std::string_view bytes);
   void advance();
   void admit();
+  void read_body();
+  void refuse(Error error);
   void dispatch();
 
   // These run on the handler's thread.
@@ -57,6 +59,7 @@ class HttpSession : public std::enable_shared_from_this<HttpSession> {
   State state_ = State::kReadingHead;
   std::shared_ptr<Exchange> exchange_;
   std::optional<HttpParser> parser_;
+  std::optional<Error> refusal_;       // To be sent once the body has been skipped.
   std::shared_ptr<HttpSession> self_;  // Held while a handler runs.
 
   std::string input_;

@@ -16,10 +16,10 @@ function activityOf(mark, start) {
   const named = { id: 1, name: mark, path: mark, visibility_level: "public" };
   const inProject = { id: 1, project_id: 1, author_id: 1, created_at: time };
   return {
-    users: { id: 1, username: mark, name: mark },
+    users: { id: 1, username: mark, name: mark, external: false },
     namespaces: named,
     projects: { ...named, namespace_id: 1 },
-    issues: { ...inProject, state_id: "opened" },
+    issues: { ...inProject, state_id: "opened", confidential: false, work_item_type_id: 1 },
     environments: { ...inProject, name: mark, tier: "production" },
     deployments: { ...inProject, environment_id: 1, status: "success", ref: mark, finished_at: time },
     events: { ...inProject, action: "pushed" },
@@ -27,8 +27,8 @@ function activityOf(mark, start) {
 }
 
 async function reportSync(api, mark) {
-  const { version } = await api.get("activity/sync");
-  return { query: { version }, json: { checkpoint: { mark }, pending: {} } };
+  const { version, checkpoint_version: replaces } = await api.get("activity/sync");
+  return { query: { version, replaces }, json: { checkpoint: { mark }, pending: {} } };
 }
 
 /** Every tenant gets the same ids, so that a lookup which forgets the tenant finds more. Its texts hold `mark`. */
@@ -37,7 +37,7 @@ export async function stock(api, mark, start = START) {
   const thrown = { "exception.type": mark, "exception.message": mark, "error.fingerprint": "0000000000000001" };
   await api.send([
     { ...common, id: 1, name: `${mark} order`, events: [{ name: "exception", attributes: thrown }] },
-    { ...common, id: 2, parent: 1, name: `${mark} query`, service: `${mark}-db` },
+    { ...common, id: 2, parent: 1, name: `${mark} query`, service: "team/db" },
   ]);
   for (const [table, row] of Object.entries(activityOf(mark, start))) {
     await api.expect("POST", `activity/rows/${table}`, jsonLines(row));
@@ -74,6 +74,7 @@ const REQUESTS = {
   "POST /api/{project}/envelope": jsonLines({}, { type: "event" }, { message: "failed" }),
 
   "GET /api/v1/timeseries": { query: { ...WINDOW, group_by: "service" } },
+  "GET /jaeger/api/services/{prefix}/{service}/operations": { segments: { prefix: "team", service: "db" } },
   "GET /jaeger/api/operations": { query: { service: "shop" } },
   "GET /jaeger/api/v3/operations": { query: { service: "shop" } },
 
@@ -91,7 +92,7 @@ const REQUESTS = {
   "POST /api/v1/activity/sync": (api) => reportSync(api, "later"),
   "POST /api/v1/activity/sync/sweep/{table}": async (api) => ({
     segments: { table: "events" },
-    query: (await reportSync(api)).query,
+    query: { version: (await api.get("activity/sync")).version },
   }),
 
   "POST /api/v1/tokens": { json: { scope: "admin" } },

@@ -59,6 +59,30 @@ describe("with tokens", () => {
     assert.equal(await statusOf(foreign), 200);
   });
 
+  it("one that is bound to a viewer sees what that person may, whatever it asks for", async () => {
+    const rows = {
+      users: "id,username,external\n1,member,f\n2,outsider,f",
+      namespaces: "id,path,visibility_level\n1,team,private",
+      projects: "id,namespace_id,path,visibility_level\n1,1,vault,private",
+      project_authorizations: "user_id,project_id,access_level\n1,1,30",
+    };
+    for (const [table, body] of Object.entries(rows)) {
+      const headers = { "Content-Type": "text/csv" };
+      await server.api.as({ tenant: "viewed" }).expect("POST", `activity/rows/${table}`, { body, headers });
+    }
+    for (const [viewer, visible] of [
+      [undefined, 1],
+      [1, 1],
+      [2, 0],
+      ["anonymous", 0],
+    ]) {
+      const api = await holderOf(server, "viewed", "read", { viewer });
+      for (const query of [{}, { viewer: 1 }]) {
+        assert.equal((await api.get("activity/projects", query)).projects.length, visible, `${viewer}`);
+      }
+    }
+  });
+
   it("Sentry's key is a token, for ingest alone", async () => {
     const { token } = await holderOf(server, "sentry", "admin");
     const nobody = server.api.as({ token: undefined });
@@ -89,6 +113,12 @@ describe("with tokens", () => {
     assert.equal(refusal.status, 429);
     assert.match(refusal.body.message, /eager.*--ingest-limit/);
     assert.ok(refusal.headers.get("Retry-After") > 500 && refusal.headers.get("Retry-After") <= 1000);
+    const upload = head("POST /v1/traces", { Authorization: `Bearer ${eager.token}`, "Content-Length": 500_000 });
+    const onOneConnection = await exchange(
+      server,
+      upload + " ".repeat(500_000) + head("GET /healthz", { Connection: "close" }),
+    );
+    assert.match(onOneConnection, /^HTTP\/1.1 429[^]*HTTP\/1.1 200/);
     const metadata = { authorization: `Bearer ${eager.token}` };
     const { code, details } = await grpcCall(server.grpc, TRACE_EXPORT, toProtobuf([{ trace: 2 }]), { metadata });
     assert.equal(code, GRPC.unavailable);
@@ -96,7 +126,7 @@ describe("with tokens", () => {
 
     assert.deepEqual(await modest.send([{}]), {});
     assert.equal((await server.api.as({ tenant: "eager" }).get("facets")).total, 1);
-    assert.equal(await server.api.metric('spanfold_requests_refused_total{reason="tenant_limit"}'), 2);
+    assert.equal(await server.api.metric('spanfold_requests_refused_total{reason="tenant_limit"}'), 3);
   });
 });
 

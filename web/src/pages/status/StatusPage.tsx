@@ -41,9 +41,9 @@ export function StatusPage() {
         </div>
         {store && (
           <div>
-            <Tables tables={store.tables} />
-            <Rollups rollups={store.rollups} />
             {store.syncs.length > 0 && <Syncs syncs={store.syncs} />}
+            <Rollups rollups={store.rollups} />
+            <Tables tables={store.tables} />
           </div>
         )}
       </div>
