@@ -15,6 +15,8 @@ Settings remote_settings(uint32_t replicas) {
   return {
       {"session_timezone", "UTC"},
       {"max_partition_size_to_drop", "0"},
+      // A table in front of another has its columns, but not the settings that allowed them.
+      {"allow_suspicious_low_cardinality_types", "1"},
       {"distributed_foreground_insert", "1"},
       {"skip_unavailable_shards", "0"},
       // A subquery sees all shards. One that only needs its own shard's rows can say so: SETTINGS ... = 'local'.

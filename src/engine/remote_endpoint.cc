@@ -123,7 +123,7 @@ class Endpoint::Exchange {
     if (!header("X-ClickHouse-Exception-Code").empty()) {
       report(trim(held_));
     }
-    if (status != 0 && status != 200) {
+    if (status > 200) {
       fail(Fault::kUnavailable, "{} answered with status {}: is it ClickHouse's HTTP port?", origin_, status);
     }
     // The tag is random, so that no stored text can pass for an error.

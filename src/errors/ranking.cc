@@ -43,13 +43,15 @@ Ranking rank_by_events(store::Reader& reader, const Search& search, const PageRe
   if (!search.fits_rollup() || store::split_window(search.window(), kRankingTiers).front().empty()) {
     return first_ranks(reader, raw_keys(reader, by_count ? "count()" : "max(time)", search.where()), params, page);
   }
+  // Each branch groups for itself, since a cluster would send a subquery's rows to one node.
   const auto rows_of = [&](std::string_view table, std::string_view value) {
-    return fmt::format("SELECT fingerprint, {} AS value FROM {} WHERE $where AND {}", value, table, search.filters());
+    return fmt::format("SELECT fingerprint, {} AS value FROM {} WHERE $where AND {} GROUP BY fingerprint", value, table,
+                       search.filters());
   };
   const std::string rows =
       store::select_tiers(reader, search.window(), kRankingTiers,
-                          {.rollup_sql = rows_of("$rollup", by_count ? "event_count" : "last_time"),
-                           .raw_sql = rows_of("error_events", by_count ? "toUInt64(1)" : "time"),
+                          {.rollup_sql = rows_of("$rollup", by_count ? "sum(event_count)" : "max(last_time)"),
+                           .raw_sql = rows_of("error_events", by_count ? "count()" : "max(time)"),
                            .raw_window = events_in},
                           params);
   const std::string keys = fmt::format("SELECT fingerprint, {}(value) AS key FROM ({}) GROUP BY fingerprint",

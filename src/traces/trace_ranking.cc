@@ -98,7 +98,8 @@ class Ranking {
   }
 
   // The page's first traces among those that pass `condition` and may have a span in the window.
-  // The summary is sorted by trace, so this aggregates in order, in bounded memory.
+  // The summary is sorted by trace, so this aggregates in order, in bounded memory. A trace is whole on its
+  // shard, so a subquery in `condition` stays there.
   std::vector<Rank> rank_summary(std::string_view condition, engine::Params params, size_t limit) {
     params.set("first_minute", minute_of(window_.from)).set("last_minute", minute_of(window_.to));
     params.set("min_duration", page_.min_duration).set("by_start", page_.order == Order::kStart);
@@ -112,7 +113,7 @@ class Ranking {
            AND max(minute BETWEEN {{first_minute:UInt32}} AND {{last_minute:UInt32}})
         ORDER BY nanos DESC, trace_id DESC
         LIMIT {{limit:UInt64}}
-        SETTINGS optimize_aggregation_in_order = {:d})",
+        SETTINGS optimize_aggregation_in_order = {:d}, distributed_product_mode = 'local')",
                                         summary_table(reader_, params), condition, reader_.uses_rollups());
     return select_ranks(sql, std::move(params), page_.after.value_or(kAboveAll), limit);
   }

@@ -82,6 +82,8 @@ class Node {
     };
     const args = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
     this.process = spawn(PROGRAM, args, { env: { TZ: "UTC" }, stdio: ["ignore", "ignore", "inherit"] });
+    // A node must not keep a test file running after a failed assertion. It ends with its starter.
+    this.process.unref();
     this.exited = once(this.process, "exit");
     await until(() => {
       assert.equal(this.process.exitCode, null, "The node exited");
@@ -90,6 +92,7 @@ class Node {
   }
 
   async kill() {
+    this.process.ref();
     this.process.kill("SIGKILL");
     await this.exited;
   }

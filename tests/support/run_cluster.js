@@ -20,6 +20,7 @@ if (words.length > 0) {
 } else {
   for (const [name, value] of Object.entries(cluster.env)) console.log(`${name}=${value}`);
   console.error("Ctrl-C stops the nodes and deletes their data.");
+  for (const node of cluster.nodes) node.process.ref();
   await interrupted;
 }
 await cluster.stop();

@@ -1,0 +1,32 @@
+// A network between Spanfold and the nodes that the test is in charge of.
+
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { createServer as createTlsServer } from "node:tls";
+
+/**
+ * Passes connections to its `addresses` on to `nodes`, ending TLS if `tls` has a `cert` and a `key`. Set `onInsert` to
+ * take over the next connection that begins an insert of spans: it gets `{client, upstream, head}` once the request's
+ * head has gone through.
+ */
+export async function startRelay(nodes, tls) {
+  const relay = { addresses: [] };
+  const accept = (node, client) => {
+    const upstream = connect(node.httpPort, "127.0.0.1");
+    for (const socket of [client, upstream]) socket.on("error", () => {}).unref();
+    upstream.on("close", () => client.destroySoon());
+    client.once("data", (head) => {
+      upstream.write(head);
+      const { onInsert } = relay;
+      if (!onInsert || !head.includes("INSERT%20INTO%20spans")) return void client.pipe(upstream).pipe(client);
+      relay.onInsert = undefined;
+      onInsert({ client, upstream, head: String(head) });
+    });
+  };
+  for (const node of nodes) {
+    const server = (tls ? createTlsServer : createServer)(tls, (client) => accept(node, client));
+    await once(server.listen(0, "127.0.0.1").unref(), "listening");
+    relay.addresses.push(`127.0.0.1:${server.address().port}`);
+  }
+  return relay;
+}
