@@ -26,6 +26,8 @@ describe("the pages of a server with tokens", () => {
 
     await page.reload();
     await page.getByText("Tenant: acme").waitFor();
+    // The last request of this page, which would otherwise race with the revocation.
+    await page.getByText("service.name").waitFor();
     assert.equal(await page.getByRole("link", { name: "Status" }).count(), 0);
     assert.deepEqual(await page.context().cookies(), []);
 

@@ -55,7 +55,7 @@ describe("accessibility", () => {
           await assertAccessible(page, state);
         }
       },
-      { ...options, colorScheme, reducedMotion: "reduce" },
+      { ...options, colorScheme },
     );
   }
 

@@ -16,8 +16,9 @@ export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
 
 export function launchChromium() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+  // The shell is Chromium without the window's own controls, which cost each test a second of CPU.
+  const onPath = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
   );
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert.ok(executablePath, "Install Chromium, or set CHROMIUM to its path");
@@ -45,7 +46,13 @@ export function usePages({ spans, prepare, ...serverOptions } = {}) {
 
   return (name, body, options = {}) =>
     it(name, async () => {
-      const context = await browser.newContext({ baseURL: server.url, timezoneId: "UTC", ...LAPTOP, ...options });
+      const context = await browser.newContext({
+        baseURL: server.url,
+        timezoneId: "UTC",
+        reducedMotion: "reduce",
+        ...LAPTOP,
+        ...options,
+      });
       context.setDefaultTimeout(PATIENCE_MS);
       try {
         const page = await context.newPage();
@@ -68,7 +75,8 @@ function watchForFaults(page, origin) {
 
 /** Fails on whatever axe finds serious or critical in the page as it stands. */
 export async function assertAccessible(page, state = page.url()) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await axe.analyze();
   const findings = violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`));

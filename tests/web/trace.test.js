@@ -28,7 +28,7 @@ const ORDER_ROWS = [
 
 const open = (page, number, search = "") => page.goto(`/trace/${traceId(number)}${search}`);
 const findBox = (page) => page.getByRole("textbox", { name: "Find in this trace" });
-const attribute = (page, key) => panel(page).locator(`dt:text-is("${key}") + dd`);
+const attribute = (page, key) => panel(page).locator(`dt:has-text("${key}") + dd`);
 
 /** Each element's left edge and width, in whole percent of the timeline. */
 const extents = (locator) =>

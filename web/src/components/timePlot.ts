@@ -14,6 +14,8 @@ export interface Chart {
   step: number;
   series: Series[];
   format: (value: number) => string;
+  /** For the axis, where `format` is too long. */
+  formatMark?: (value: number) => string;
   /** The values are counts, so the axis has no fractions. */
   whole?: boolean;
   /** The distances between the axis's marks, where round numbers won't do: 60 and 3600 for seconds, say. */
@@ -36,8 +38,7 @@ export interface Series {
 export const PLOT_INSET = { top: 8, right: 14, bottom: 22, left: 50 };
 
 const LABEL_WIDTH = 68;
-/** A line of no more values than these has a dot on each. */
-const MOST_DOTS = 31;
+const MOST_DOTS = 100;
 const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 
 /** uPlot centres a bar on its time, so each bucket is plotted at its middle. */
@@ -65,6 +66,7 @@ export function plotOptions(chart: Chart, zone: Zone): Omit<uPlot.Options, "widt
   const style = getComputedStyle(document.documentElement);
   const token = (name: string) => style.getPropertyValue(name);
   const axis: uPlot.Axis = { stroke: token("--muted"), font: `10px ${token("--sans")}`, ticks: { show: false } };
+  const draw = chart.shape === "bars" ? bars : chart.periods ? dottedLine : line;
   return {
     ms: 1,
     tzDate: zone === "utc" ? (time) => uPlot.tzDate(new Date(time), "Etc/UTC") : (time) => new Date(time),
@@ -88,13 +90,10 @@ export function plotOptions(chart: Chart, zone: Zone): Omit<uPlot.Options, "widt
         space: chart.periods ? 26 : 17,
         incrs: chart.steps ?? (chart.whole ? WHOLE_STEPS : undefined),
         grid: { stroke: token("--line"), width: 1 },
-        values: (_plot, ticks) => ticks.map((value) => chart.format(value)),
+        values: (_plot, ticks) => ticks.map((value) => (chart.formatMark ?? chart.format)(value)),
       },
     ],
-    series: [
-      {},
-      ...layers(chart).map(({ color, values }) => (chart.shape === "bars" ? bars : line)(token(color), values)),
-    ],
+    series: [{}, ...layers(chart).map(({ color, values }) => draw(token(color), values))],
   };
 }
 
@@ -128,10 +127,11 @@ function bars(color: string): uPlot.Series {
 function line(color: string, values: Series["values"]): uPlot.Series {
   // A value between two gaps makes no line, so it gets a dot.
   const alone = values.flatMap((_, i) => ((values[i - 1] ?? values[i + 1] ?? null) === null ? [i] : []));
-  const few = values.length <= MOST_DOTS;
-  return {
-    stroke: color,
-    width: few ? 1.75 : 1.25,
-    points: { show: few, filter: few ? undefined : alone, size: few ? 5 : 4, fill: color },
-  };
+  return { stroke: color, width: 1.25, points: { show: false, filter: alone, size: 4, fill: color } };
+}
+
+/** For periods, of which many may have no value: the dots show which have one. */
+function dottedLine(color: string, values: Series["values"]): uPlot.Series {
+  const show = values.filter((value) => value !== null).length <= MOST_DOTS;
+  return { stroke: color, width: 1.5, spanGaps: true, points: { show, size: 5, fill: color } };
 }

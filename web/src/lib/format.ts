@@ -3,6 +3,11 @@
 const exact = new Intl.NumberFormat("en-US");
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
+const LONG_UNITS = [
+  { name: "d", ns: 86_400e9 },
+  { name: "h", ns: 3600e9 },
+  { name: "min", ns: 60e9 },
+] as const;
 const SHORT_UNITS = [
   { name: "s", ns: 1e9 },
   { name: "ms", ns: 1e6 },
@@ -44,6 +49,12 @@ export function formatDuration(ns: number, digits = 3): string {
   if (rounded >= 60e9 && digits <= 3) return formatLongDuration(Math.round(ns / 1e9));
   const unit = unitOf(rounded);
   return `${Number((rounded / unit.ns).toPrecision(digits))} ${unit.name}`;
+}
+
+/** In one unit, for an axis: "1.5 h". */
+export function formatBriefDuration(ns: number): string {
+  const unit = LONG_UNITS.find((long) => ns >= long.ns);
+  return unit ? `${Number((ns / unit.ns).toPrecision(3))} ${unit.name}` : formatDuration(ns);
 }
 
 /** A duration as a filter takes it, rounded down so that a floor taken from a span still matches that span. */

@@ -70,7 +70,7 @@ export function DoraPage() {
     <Frame view="DORA" query={query} controls={<ScopeControls searched={query.data?.meta} />}>
       {({ points, meta }) => (
         <>
-          <div className="toolbar activity-heading">
+          <div className="toolbar activity-heading dora-controls">
             <Segmented
               label="Period"
               options={{ day: "Day", week: "Week", month: "Month" }}
@@ -78,7 +78,7 @@ export function DoraPage() {
               onChange={setInterval}
             />
             <select
-              className="field dora-tier"
+              className="field"
               aria-label="Environment tier"
               value={tier}
               onChange={(event) => setTier(event.target.value as typeof tier)}

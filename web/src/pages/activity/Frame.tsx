@@ -2,6 +2,7 @@ import "./Frame.css";
 
 import { useCallback, useState, type ReactNode } from "react";
 import { refresh } from "../../api/cache";
+import { tenant } from "../../api/client";
 import { CodeBlock } from "../../components/CodeBlock";
 import { IconButton } from "../../components/IconButton";
 import { Link } from "../../components/Link";
@@ -24,6 +25,13 @@ const VIEWS = {
 
 const STALE_AFTER_MS = HOUR;
 const WATCH_PAUSE_MS = 5 * SECOND;
+
+const SYNC_COMMANDS = [
+  `export SPANFOLD_URL=${location.origin}`,
+  ...(tenant ? [`export SPANFOLD_TENANT=${encodeURIComponent(tenant)}`] : []),
+  'spanfold sync install --postgres "$DSN"',
+  'spanfold sync run --postgres "$DSN"',
+].join("\n");
 
 interface Props<Reply> {
   view: keyof typeof VIEWS;
@@ -93,9 +101,8 @@ function Freshness({ syncedAt }: { syncedAt: string }) {
 
 function NoActivity() {
   useRepeat(refresh, WATCH_PAUSE_MS, true);
-  const commands = ["install", "run"].map((step) => `spanfold sync ${step} --postgres "$DSN"`).join("\n");
   return (
-    <Notice icon="inbox" title="No activity yet" actions={<CodeBlock label="Sync commands" text={commands} />}>
+    <Notice icon="inbox" title="No activity yet" actions={<CodeBlock label="Sync commands" text={SYNC_COMMANDS} />}>
       Copy it from GitLab's PostgreSQL database. It appears here when the first copy is complete.
     </Notice>
   );

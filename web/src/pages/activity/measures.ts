@@ -1,18 +1,19 @@
 // How periods and their figures are written and drawn.
 
 import type { Chart } from "../../components/timePlot";
-import { formatCompact, formatDuration, formatPercent } from "../../lib/format";
+import { formatBriefDuration, formatCompact, formatDuration, formatPercent } from "../../lib/format";
 import { DAY, formatDate, formatMonth, parseTime } from "../../lib/time";
 import type { TimeRange } from "../../lib/timeWindow";
 import type { DoraMeasure, Interval } from "./types";
 
-type Scale = Pick<Chart, "format" | "whole" | "steps">;
+type Scale = Pick<Chart, "format" | "formatMark" | "whole" | "steps">;
 
 const MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720];
 const DAYS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000];
 
 const SECONDS: Scale = {
   format: (seconds) => formatDuration(seconds * 1e9),
+  formatMark: (seconds) => formatBriefDuration(seconds * 1e9),
   steps: [1, 5, 15, 30, ...MINUTES.map((minutes) => minutes * 60), ...DAYS.map((days) => days * 86_400)],
 };
 

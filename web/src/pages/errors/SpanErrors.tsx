@@ -18,7 +18,7 @@ export function SpanErrors({ traceId, span }: { traceId: string; span: SpanBasic
   return (
     <Section title="Error groups">
       {groups.map(({ fingerprint, type, message }) => (
-        <Link key={fingerprint} className="span-error link truncate" href={groupHref(fingerprint, [], window)}>
+        <Link key={fingerprint} className="error-group-link link truncate" href={groupHref(fingerprint, [], window)}>
           {message ? `${type}: ${message}` : type}
         </Link>
       ))}

@@ -16,7 +16,7 @@ const FIGURES = (["count", "users"] as const).map((sort): GroupColumn => ({
   cell: (group) => <span className="figure">{formatCompact(group[sort])}</span>,
 }));
 
-export const NARROW_COLUMNS = [NAME, ...FIGURES];
+export const NARROW_COLUMNS = [{ ...NAME, cell: (group: Group) => <ShortName group={group} /> }, ...FIGURES];
 export const WIDE_COLUMNS: GroupColumn[] = [
   NAME,
   { title: "Trend", width: "140px", cell: (group) => <Sparkline histogram={group.histogram} /> },
@@ -41,7 +41,22 @@ function Name({ group }: { group: Group }) {
       </span>
       <span className="muted">
         <ServiceName service={group.service} />
-        <span className="truncate wide-only">{where}</span>
+        <span className="truncate">{where}</span>
+      </span>
+    </span>
+  );
+}
+
+function ShortName({ group }: { group: Group }) {
+  return (
+    <span className="group-name">
+      <span>
+        <span className="result-name truncate">{group.type}</span>
+        {group.state !== "open" && <StateBadge state={group.state} />}
+      </span>
+      <span className="muted">
+        <ServiceName service={group.service} />
+        <span className="truncate">{group.message}</span>
       </span>
     </span>
   );

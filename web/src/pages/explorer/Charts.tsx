@@ -11,7 +11,7 @@ import { TimeChart } from "../../components/TimeChart";
 import type { Chart } from "../../components/timePlot";
 import type { DeploymentMarkers } from "../../hooks/useDeploymentMarkers";
 import { useNarrow } from "../../hooks/useNarrow";
-import { formatCompact, formatDuration, formatPercent } from "../../lib/format";
+import { formatBriefDuration, formatCompact, formatDuration, formatPercent } from "../../lib/format";
 import { sum } from "../../lib/math";
 import { parseTime, SECOND } from "../../lib/time";
 import { toRange, toWindow, type TimeWindow } from "../../lib/timeWindow";
@@ -87,6 +87,7 @@ function toCharts(
       ...axis,
       shape: "lines",
       format: formatDuration,
+      formatMark: formatBriefDuration,
       whole: true,
       series: (["p50", "p95", "p99"] as const).map((label) => ({
         label,
