@@ -31,7 +31,10 @@ std::vector<std::string> prepare(const fs::path& directory, const Limits& limits
     if (is_mutation && entry.file_size() == 0) fs::remove(entry);
   }
   const fs::path config = directory / "config.xml";
-  replace_file(config, embedded_config(limits));
+  // Left alone when it is right, since the disk may be full.
+  if (const std::string wanted = embedded_config(limits); !fs::exists(config) || read_file(config) != wanted) {
+    replace_file(config, wanted);
+  }
   return {"--path=" + directory.native(), "--config-file=" + config.native()};
 }
 
@@ -44,6 +47,11 @@ class EmbeddedEngine final : public Engine {
   }
 
   Output run(const Statement& statement) override {
+    // KILL QUERY doesn't reach the merge of an OPTIMIZE, which can take many minutes.
+    std::jthread interrupter;
+    const std::stop_callback on_cancel(
+        statement.sql.starts_with("OPTIMIZE") ? statement.cancel : std::stop_token(),
+        [&] { interrupter = std::jthread([this](const std::stop_token& ended) { interrupt_merges(ended); }); });
     Output output;
     with_connection(statement.workload, statement.cancel, [&](Connection& held) { output = held.run(statement); });
     return output;
@@ -107,6 +115,16 @@ class EmbeddedEngine final : public Engine {
       } while (sleep_for(100ms, ended));
     } catch (const Error& error) {
       log::warning("can't cancel a query: {}", error.what());
+    }
+  }
+
+  void interrupt_merges(const std::stop_token& ended) noexcept {
+    try {
+      run({.sql = "SYSTEM STOP MERGES"});
+      while (sleep_for(1s, ended)) continue;
+      if (!merges_held_) run({.sql = "SYSTEM START MERGES"});
+    } catch (const Error& error) {
+      log::warning("can't cancel a merge: {}", error.what());
     }
   }
 

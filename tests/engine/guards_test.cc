@@ -144,6 +144,21 @@ TEST_F(Guards, AnInsertByStatementIsOnDiskToo) {
   EXPECT_THAT(unsynced_files(only_part()), testing::Each(testing::Property(&fs::path::native, HasSubstr(".proj/"))));
 }
 
+TEST_F(Guards, ACancelledMergeEndsAndLaterOnesRun) {
+  for (int part = 0; part < 2; ++part) text("INSERT INTO noise SELECT number FROM numbers(1000000)");
+  text("ALTER TABLE noise ADD INDEX slow sleepEachRow(0.00005) TYPE minmax");
+  {
+    const std::jthread merging([&](const std::stop_token& stop) {
+      EXPECT_THROW(engine().run({.sql = "OPTIMIZE TABLE noise FINAL", .cancel = stop}), Error);
+    });
+    while (text("SELECT count() FROM system.merges") == "0") sleep_for(std::chrono::milliseconds(20), {});
+  }
+  EXPECT_EQ(text("SELECT max(level) FROM system.parts WHERE table = 'noise'"), "0");
+  text("ALTER TABLE noise DROP INDEX slow");
+  text("OPTIMIZE TABLE noise FINAL");
+  EXPECT_EQ(text("SELECT count() FROM system.parts WHERE table = 'noise' AND active"), "1");
+}
+
 TEST_F(Guards, AFailedQuerysOutputNeverReachesTheNextCaller) {
   EXPECT_THROW(text("SELECT repeat('secret', 100), throwIf(number = 50000) FROM numbers(60000) "
                     "SETTINGS max_block_size = 100, max_threads = 1, output_format_parallel_formatting = 0"),

@@ -20,11 +20,6 @@ class Backup : public StockedStore {
     return scratch("backup");
   }
 
-  void start_afresh() {
-    close();
-    fs::remove_all(directory());
-  }
-
   std::string digests() {
     std::string all;
     for (const StoredTable& table : list_tables(store().engine())) {
@@ -55,6 +50,7 @@ TEST_F(Backup, RestoresEveryColumnOfEveryTableAndOnlyIntoAnEmptyStore) {
 }
 
 TEST_F(Backup, ARestoreThatStoppedMidwayIsNotServedAndStartsOver) {
+  if (on_clickhouse()) GTEST_SKIP() << "adds a table by hand";
   text("CREATE TABLE zebras (n UInt8) ENGINE = MergeTree ORDER BY n");
   text("INSERT INTO zebras SELECT 1");
   add_spans(noon, 10);

@@ -6,7 +6,7 @@
 namespace spanfold::store {
 namespace {
 
-using Erase = StockedStore;
+using Erase = EmbeddedStore;
 
 TEST_F(Erase, TakesOneTenantsRowsOutOfTheRollupsAndOffTheDisk) {
   // Without compression, so that the files can be searched.
@@ -14,7 +14,7 @@ TEST_F(Erase, TakesOneTenantsRowsOutOfTheRollupsAndOffTheDisk) {
   const std::string person = "o'brien\\\t%@example.org";
   const std::array theirs{Attribute{"user.id", {.text = person}}};
   const std::array others{Attribute{"user.id", {.text = "someone"}}};
-  add_spans(noon, 10, tenant, theirs);
+  add_spans(noon, 10, tenant, theirs, theirs);
   add_spans(noon, 20, tenant, others);
   add_spans(noon, 40, Tenant("neighbour"), others);
   text("OPTIMIZE TABLE spans FINAL");

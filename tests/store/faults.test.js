@@ -1,8 +1,8 @@
 // A server under load meets one fault after another. scripts/soak runs this with many more rounds.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,6 +12,8 @@ import { scratchFolder, startServer, until } from "../support/server.js";
 
 const KILLS = Number(process.env.SOAK_KILLS ?? 3);
 const POWER_CUTS = Number(process.env.SOAK_POWER_CUTS ?? 2);
+/** A file system of 400 MiB that the test may fill. */
+const SMALL_DISK = process.env.SOAK_SMALL_DISK;
 const DISK_SHIM = fileURLToPath(new URL("../../build/tests/libdisk_shim.so", import.meta.url));
 
 /** The shim stands in for the disk: see disk_shim.cc. */
@@ -112,6 +114,38 @@ test("a nearly full disk refuses spans with a 503 and answers queries, until it 
   await ledger.retry(server.api);
   await ledger.assertExact(server.api);
   await server.stop();
+});
+
+test("a real disk that fills under load loses nothing", { skip: !SMALL_DISK && "see scripts/soak" }, async (t) => {
+  const [data, filler] = ["store", "filler"].map((name) => join(SMALL_DISK, name));
+  const ledger = new Ledger();
+  let server = await start(data);
+  let exits = 0;
+  for (let round = 0; round < 10; round++) {
+    await until(() => existsSync(join(data, "engine/ballast")));
+    const load = ledger.load(server.api, { untilRefused: true });
+    await load.underWay;
+    await sleep(Math.random() * 400);
+    // Paused meanwhile, so that it has no warning.
+    process.kill(server.pid, "SIGSTOP");
+    spawnSync("dd", ["if=/dev/zero", `of=${filler}`, "bs=1M"]);
+    process.kill(server.pid, "SIGCONT");
+    await load.ended;
+
+    // Either a write was under way, or the next one was refused. The server starts on the full disk all the same.
+    const { code, stderr } = await server.kill();
+    assert.match(stderr, code === 1 ? /No space left on device.*start again/ : /free some|No space left on device/);
+    exits += code === 1;
+    server = await start(data);
+    await ledger.assertNothingLost(server.api);
+
+    rmSync(filler);
+    await ledger.retry(server.api);
+    await ledger.assertExact(server.api);
+  }
+  await assertRollupsWhole(server);
+  await server.stop();
+  t.diagnostic(`${exits} of 10 rounds ended in a failed write, ${ledger.summary()}`);
 });
 
 test("damaged rows fail the queries that read them with the mend, and following it brings them back", async () => {

@@ -8,7 +8,7 @@
 namespace spanfold::store {
 namespace {
 
-using Opening = StockedStore;
+using Opening = EmbeddedStore;
 
 TEST_F(Opening, AFolderIsHeldByOneOwnerAtATime) {
   {
@@ -19,7 +19,6 @@ TEST_F(Opening, AFolderIsHeldByOneOwnerAtATime) {
 }
 
 TEST_F(Opening, AFolderOfANewerFormatOrEngineIsRefusedUntouched) {
-  fs::create_directories(directory());
   for (const std::string& format :
        {fmt::format("format {}\nengine {}\n", schema_version() + 1, engine::embedded_version()),
         std::string("format 1\nengine 100.1.1\n"), std::string("something else")}) {
@@ -31,7 +30,6 @@ TEST_F(Opening, AFolderOfANewerFormatOrEngineIsRefusedUntouched) {
 }
 
 TEST_F(Opening, AFolderOfAnOlderFormatIsTakenOver) {
-  fs::create_directories(directory());
   replace_file(directory() / "FORMAT", "format 0\r\nengine 9.1\r\n");
   const DataDirectory held(directory());
   EXPECT_EQ(read_file(directory() / "FORMAT"),

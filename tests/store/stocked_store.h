@@ -29,17 +29,18 @@ class StockedStore : public testing::Test {
   const Day day = day_of(noon);
   const Tenant tenant;
 
-  void SetUp() override {
-    if (on_clickhouse()) GTEST_SKIP() << "these need the embedded store's files";
-    shared_store->TearDown();
-  }
+  void SetUp() override { shared_store->TearDown(); }
 
   Store& store() {
-    if (!store_) store_.emplace(Options{.directory = directory()});
+    if (!store_) store_.emplace(place_->options());
     return *store_;
   }
   void close() { store_.reset(); }
-  fs::path directory() const { return scratch_.path() / "store"; }
+  void start_afresh() {
+    close();
+    place_.emplace();
+  }
+  fs::path directory() const { return place_->options().directory; }
   fs::path scratch(std::string_view name) const { return scratch_.path() / name; }
 
   std::string text(const std::string& sql) {
@@ -48,9 +49,11 @@ class StockedStore : public testing::Test {
   }
 
   // One part of `count` spans, a millisecond apart.
-  void add_spans(Timestamp start, uint64_t count, const Tenant& owner = {}, Attributes attributes = {}) {
+  void add_spans(Timestamp start, uint64_t count, const Tenant& owner = {}, Attributes attributes = {},
+                 Attributes resource = {}) {
     Tally tally;
     traces::SpanBatch batch(owner, days(3650), tally);
+    batch.set_origin({.resource = resource});
     for (uint64_t i = 0; i < count; ++i, start += 1ms) {
       batch.add({.trace_id = {random_() % 50 + 1},
                  .span_id = {random_()},
@@ -80,6 +83,14 @@ class StockedStore : public testing::Test {
     reader.select(sql, params, [&](uint64_t count) { answer = std::to_string(count); });
     for (const std::string& source : reader.meta().served_by) answer += " " + source;
     return answer;
+  }
+
+  // Raw rows first, then each rollup that counts spans.
+  std::string counts() {
+    return text(R"(
+        SELECT count(), (SELECT sum(span_count) FROM facets_5min), (SELECT sum(span_count) FROM facets_hourly),
+               (SELECT sum(span_count) FROM facets_daily)
+        FROM spans)");
   }
 
   // Oldest first.
@@ -116,8 +127,18 @@ class StockedStore : public testing::Test {
 
  private:
   ScratchDirectory scratch_;
+  std::optional<ScratchPlace> place_{std::in_place};
   std::optional<Store> store_;
   std::mt19937_64 random_{1};
+};
+
+// For tests that touch the store's files, or change its schema by hand.
+class EmbeddedStore : public StockedStore {
+ protected:
+  void SetUp() override {
+    if (on_clickhouse()) GTEST_SKIP() << "needs the embedded engine";
+    StockedStore::SetUp();
+  }
 };
 
 }  // namespace spanfold::store

@@ -10,16 +10,10 @@
 namespace spanfold::store {
 namespace {
 
-class Keeping : public StockedStore {
- protected:
-  // Raw rows first, then each rollup that counts spans.
-  std::string counts() {
-    return text(R"(
-        SELECT count(), (SELECT sum(span_count) FROM facets_5min), (SELECT sum(span_count) FROM facets_hourly),
-               (SELECT sum(span_count) FROM facets_daily)
-        FROM spans)");
-  }
+using KeepingOnAnyEngine = StockedStore;
 
+class Keeping : public EmbeddedStore {
+ protected:
   void add_rollup() {
     text(
         "ALTER TABLE spans ADD PROJECTION hours (SELECT tenant, minute - minute % 60, day, count() "
@@ -37,7 +31,7 @@ class Keeping : public StockedStore {
   }
 };
 
-TEST_F(Keeping, ADayGoesWithItsRollupsOnceItsLastInstantIsPastTheRetention) {
+TEST_F(KeepingOnAnyEngine, ADayGoesWithItsRollupsOnceItsLastInstantIsPastTheRetention) {
   const Timestamp midnight = noon + 12h;
   add_spans(noon, 10);
   add_spans(midnight - 1ns, 1);
@@ -125,7 +119,7 @@ TEST_F(Keeping, ABackfillThatIsInterruptedIsFinishedAfterARestartWhileIngestGoes
   EXPECT_THAT(verify(store(), day), IsEmpty());
 }
 
-TEST_F(Keeping, RetentionRunsInTheBackgroundAndSaysWhenItDrops) {
+TEST_F(KeepingOnAnyEngine, RetentionRunsInTheBackgroundAndSaysWhenItDrops) {
   add_spans(noon - days(40), 10);
   add_spans(noon, 20);
   std::atomic<bool> told = false;

@@ -5,7 +5,7 @@
 namespace spanfold::store {
 namespace {
 
-class Verify : public StockedStore {
+class Verify : public EmbeddedStore {
  protected:
   // Two parts on `day` and one on the next, in a store that is closed.
   std::vector<fs::path> closed_with_three_parts() {
@@ -18,12 +18,12 @@ class Verify : public StockedStore {
   }
 };
 
-TEST_F(Verify, PassesWhileInsertsAndMergesGoOn) {
+TEST_F(StockedStore, IsVerifiedWhileInsertsAndMergesGoOn) {
   add_spans(noon, 100);
   const std::jthread writer([&](const std::stop_token& stop) {
     while (sleep_for(50ms, stop)) {
       add_spans(noon, 10);
-      text("OPTIMIZE TABLE spans FINAL");
+      for (engine::Engine* shard : store().engine().shards()) shard->run({.sql = "OPTIMIZE TABLE spans FINAL"});
     }
   });
   for (int round = 0; round < 2; ++round) EXPECT_THAT(summary(verify(store(), day)), IsEmpty());

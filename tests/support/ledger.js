@@ -39,11 +39,12 @@ export class Ledger {
   }
 
   /** Sends until the server is gone. `underWay` is settled by the first reply. */
-  load(api, { senders = 4 } = {}) {
+  load(api, { senders = 4, untilRefused = false } = {}) {
     let replied;
     const underWay = new Promise((resolve) => (replied = resolve));
     const sender = async () => {
       for (let reply; (reply = await this.send(api).catch(() => null)); replied()) {
+        if (untilRefused && reply.status === 503) return;
         assert.equal(reply.status, 200, reply.text);
       }
     };
