@@ -32,7 +32,6 @@ void read_otlp_logs(std::string_view input) {
 
 void read_sentry(std::string_view input) {
   Grouping sink;
-  formats::sentry_key_in(input);
   formats::decode_sentry_envelope(input, 1, sink, sink.tally);
 }
 

@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/remote_endpoint.h"
+#include "model/tenant.h"
 #include "store/store.h"
 
 namespace spanfold {
