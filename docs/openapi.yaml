@@ -993,9 +993,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [version, checkpoint]
+                required: [version, checkpoint, checkpoint_version]
                 properties:
                   version: { $ref: "#/components/schemas/Time" }
+                  checkpoint_version: { $ref: "#/components/schemas/Time" }
                   checkpoint:
                     description: The worker's own, which the server only keeps.
                     type: [object, "null"]
@@ -1009,6 +1010,10 @@ paths:
       parameters:
         - $ref: "#/components/parameters/tenant"
         - $ref: "#/components/parameters/version"
+        - name: replaces
+          in: query
+          description: The `checkpoint_version` that the worker read. If that has changed since, the answer is 503.
+          schema: { type: string }
         - name: synced_at
           in: query
           description: The store has every change up to this time.
@@ -1192,7 +1197,7 @@ paths:
                       type: object
                       required: [day, rows, bytes, missing_rollups]
                       properties:
-                        day: { $ref: "#/components/schemas/Date" }
+                        day: { $ref: "#/components/schemas/StoredDay" }
                         rows: { type: integer }
                         bytes: { type: integer }
                         missing_rollups: { type: array, items: { type: string } }
@@ -1223,7 +1228,7 @@ paths:
                       type: object
                       required: [day, problem, table, rollup, part, repaired, message]
                       properties:
-                        day: { $ref: "#/components/schemas/Date" }
+                        day: { $ref: "#/components/schemas/StoredDay" }
                         problem: { enum: [differs, damaged_rollup, damaged_rows, set_aside] }
                         table: { type: string }
                         rollup: { type: [string, "null"] }
@@ -1255,7 +1260,7 @@ paths:
                       type: object
                       required: [day, rollups]
                       properties:
-                        day: { $ref: "#/components/schemas/Date" }
+                        day: { $ref: "#/components/schemas/StoredDay" }
                         rollups: { type: array, items: { type: string } }
         default: { $ref: "#/components/responses/Failure" }
 
@@ -1776,6 +1781,9 @@ components:
       description: RFC 3339 in UTC, with nine decimals.
       pattern: '^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{9}Z$'
     Date: { type: string, pattern: '^\d{4}-\d\d-\d\d$' }
+    StoredDay:
+      description: A date, or `undated` for the tables that don't expire.
+      anyOf: [{ $ref: "#/components/schemas/Date" }, { const: undated }]
     TraceId: { type: string, pattern: "^[0-9a-f]{32}$" }
     SpanId: { type: string, pattern: "^[0-9a-f]{16}$" }
     Cursor: { type: [string, "null"], description: The `cursor` of the next page; null on the last. }

@@ -17,6 +17,10 @@ File::File(std::filesystem::path path, int flags)
   check(descriptor_ >= 0, "open");
 }
 
+File::File() : path_("standard input"), descriptor_(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) {
+  check(descriptor_ >= 0, "open");
+}
+
 File::~File() { close(descriptor_); }
 
 void File::check(bool succeeded, std::string_view verb) const {

@@ -11,6 +11,8 @@ class File {
  public:
   // `flags` are those of open(2). A new file is for its owner alone.
   File(std::filesystem::path path, int flags);
+  // Whatever it is: /dev/stdin can't be opened when it is a socket.
+  static File standard_input() { return File(); }
   ~File();
   File(const File&) = delete;
   File& operator=(const File&) = delete;
@@ -21,6 +23,8 @@ class File {
   void check(bool succeeded, std::string_view verb) const;
 
  private:
+  File();
+
   std::filesystem::path path_;
   int descriptor_;
 };

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -27,8 +28,8 @@ std::string counted(uint64_t count, std::string_view noun) {
 
 class InputFile final : public formats::ByteStream {
  public:
-  InputFile(const fs::path& path, std::function<void(uint64_t)> on_progress)
-      : file_(path, O_RDONLY), on_progress_(std::move(on_progress)) {}
+  InputFile(const File& file, std::function<void(uint64_t)> on_progress)
+      : file_(file), on_progress_(std::move(on_progress)) {}
 
   std::string_view next() override {
     const ssize_t length = TEMP_FAILURE_RETRY(read(file_.descriptor(), buffer_.data(), buffer_.size()));
@@ -38,7 +39,7 @@ class InputFile final : public formats::ByteStream {
   }
 
  private:
-  File file_;
+  const File& file_;
   std::function<void(uint64_t)> on_progress_;
   uint64_t done_ = 0;
   std::vector<char> buffer_ = std::vector<char>(256 * kKiB);
@@ -61,19 +62,24 @@ class MeteredSink final : public SpanSink {
   uint64_t done_ = 0;
 };
 
-void read_parquet_file(const fs::path& path, engine::Engine& engine, Uploader& uploader, Tally& tally) {
-  const File file(path, O_RDONLY);
+void read_parquet_file(const File& file, std::string_view label, engine::Engine& engine, Uploader& uploader,
+                       Tally& tally) {
   auto reader = traces::ParquetReader::of_file(engine, file);
-  MeteredSink sink(uploader, path.filename().native(), reader.rows());
+  MeteredSink sink(uploader, label, reader.rows());
   reader.read(sink, tally);
 }
 
 void read_any_file(const fs::path& path, const ParquetEngine& engine, Uploader& uploader, Tally& tally) {
-  const bool is_regular = fs::is_regular_file(path);
-  Progress progress(path.filename().native(), is_regular ? fs::file_size(path) : 0);
-  InputFile file(path, [&](uint64_t done) { progress.update(done, counted(uploader.spans_read(), "span")); });
-  formats::FileCursor cursor(file);
-  if (is_regular && formats::is_parquet(cursor.peek(4))) return read_parquet_file(path, engine(), uploader, tally);
+  const File file = path == "-" ? File::standard_input() : File(path, O_RDONLY);
+  struct stat status{};
+  file.check(fstat(file.descriptor(), &status) == 0, "read");
+  const bool is_regular = S_ISREG(status.st_mode);
+  const std::string label = path.filename();
+  Progress progress(label, is_regular ? status.st_size : 0);
+  InputFile input(file, [&](uint64_t done) { progress.update(done, counted(uploader.spans_read(), "span")); });
+  formats::FileCursor cursor(input);
+  if (is_regular && formats::is_parquet(cursor.peek(4)))
+    return read_parquet_file(file, label, engine(), uploader, tally);
   formats::RestOfFile content(cursor);
   formats::read_trace_file(content, {uploader, std::bind_front(&Uploader::add_logs, &uploader)}, tally);
 }
@@ -96,8 +102,7 @@ ImportOutcome import_files(const std::vector<std::string>& paths, client::Client
   };
   for (const std::string& path : paths) {
     if (uploader.refused()) break;
-    attempt(path + ": ",
-            [&] { read_any_file(path == "-" ? "/dev/stdin" : path, engine, uploader, outcome.summary.tally); });
+    attempt(path + ": ", [&] { read_any_file(path, engine, uploader, outcome.summary.tally); });
   }
   if (!uploader.refused()) attempt("", [&] { uploader.flush(); });
   outcome.summary += uploader.stored();

@@ -71,7 +71,7 @@ struct AccessFlags {
   const std::vector<std::string>& origins = command.texts("--cors-origin ORIGIN", "Pages that may send telemetry");
   const uint64_t& ingest_limit = command.size("--ingest-limit SIZE", "What each tenant may send a second");
 
-  static const std::string& secret(std::string_view flag, const std::string& text) {
+  static std::string secret(std::string_view flag, const std::string& text) {
     const auto fits_a_header = [](char c) { return c > ' ' && c <= '~'; };
     if (text.empty() || (text.size() >= kShortestToken && std::ranges::all_of(text, fits_a_header))) return text;
     throw WrongCall(fmt::format("{} needs {} or more ASCII characters and no spaces: try `openssl rand -hex 20`", flag,

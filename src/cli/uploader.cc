@@ -5,7 +5,7 @@
 namespace spanfold::cli {
 namespace {
 
-constexpr size_t kUploadSize = 6 * kMiB;  // A server with the least memory takes 7 MiB.
+constexpr size_t kUploadSize = 4 * kMiB;  // A server with the least memory takes 5 MiB.
 
 }  // namespace
 

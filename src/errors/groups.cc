@@ -42,6 +42,7 @@ GroupPage list_groups(store::Reader& reader, const Search& search, const Buckets
     result.next = ranking.ranks.back();
   }
   std::vector<Fingerprint> fingerprints;
+  fingerprints.reserve(ranking.ranks.size());
   for (const Rank& rank : ranking.ranks) fingerprints.push_back(rank.fingerprint);
   if (reader.uses_rollups()) groups = figures_of(reader, search, buckets, fingerprints);
   add_past(reader, fingerprints, groups);

@@ -63,7 +63,7 @@ Ranking rank_by_events(store::Reader& reader, const Search& search, const PageRe
 // than the smallest of those has events, no other group can be on it.
 Ranking rank_by_users(store::Reader& reader, const Search& search, const PageRequest& page) {
   const size_t candidates = 100 + 4 * page.limit;
-  const Ranking biggest = rank_by_events(reader, search, {.sort = Sort::kCount, .limit = candidates});
+  Ranking biggest = rank_by_events(reader, search, {.sort = Sort::kCount, .limit = candidates});
   if (biggest.ranks.empty()) return biggest;
   const uint64_t bound = biggest.ranks.size() > candidates ? biggest.ranks.back().key : 0;
 

@@ -54,11 +54,11 @@ class BodyBudget {
 
 // How the memory of the process is shared out to the stages of a request.
 class Budgets {
-  // The engine's library, and what it holds between requests.
-  static constexpr uint64_t kBaseMemory = 320 * kMiB;
+  // The engine's library, what it holds between requests, and what it has freed but not yet given back.
+  static constexpr uint64_t kBaseMemory = 368 * kMiB;
   // The densest bodies take 25 times their size on the way into the store: millions of empty spans, for one.
-  static constexpr uint64_t kMostGrowth = 27;
-  static constexpr uint64_t kMemoryPerQuery = 216 * kMiB;
+  static constexpr uint64_t kMostGrowth = 26;
+  static constexpr uint64_t kMemoryPerQuery = 208 * kMiB;
 
  public:
   // `memory` is at least 512 MiB.

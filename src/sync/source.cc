@@ -8,7 +8,7 @@
 namespace spanfold::sync {
 namespace {
 
-constexpr size_t kPieceBytes = 6 * kMiB;
+constexpr size_t kPieceBytes = 4 * kMiB;
 
 // Runs `SELECT the copied columns REST`.
 Batch read_rows(Postgres& database, const activity::Table& table, std::string_view rest) {

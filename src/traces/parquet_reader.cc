@@ -103,6 +103,7 @@ ParquetReader::ParquetReader(engine::Engine& engine, std::string_view source, en
   ask("SELECT count() FROM", [&](uint64_t count) { rows_ = count; });
 
   std::vector<std::string> columns;
+  columns.reserve(kTextColumns.size() + kNumberColumns.size());
   for (const FlatColumn& column : kTextColumns) columns.push_back(column_expression(column, types, true));
   for (const FlatColumn& column : kNumberColumns) columns.push_back(column_expression(column, types, false));
   select_.sql = fmt::format("SELECT {} FROM {} {}", fmt::join(columns, ", "), source, kReadSettings);

@@ -27,6 +27,7 @@ class Ranking {
     const bool proven = reader_.uses_rollups() && (page_.order == Order::kStart ? walk_back() : sift_slowest());
     if (!proven) rank_all_matches();
     std::vector<Placement> traces;
+    traces.reserve(best_.size());
     for (auto& [rank, trace] : best_) traces.push_back(std::move(trace));
     return traces;
   }

@@ -119,6 +119,7 @@ struct Model {
       if (window.contains(event.time) && passes(event, terms)) matching[event.group].push_back(event);
     }
     std::vector<Group> groups;
+    groups.reserve(matching.size());
     for (const auto& [fingerprint, own] : matching) groups.push_back(summarize(own, window));
     std::ranges::stable_sort(groups, std::greater(), [&](const Group& group) -> uint64_t {
       return sort == Sort::kCount ? group.count : sort == Sort::kUsers ? group.users : unix_nanos(group.last_seen);

@@ -43,8 +43,8 @@ describe("spanfold import", () => {
   });
 
   it("stores the errors of spans and of logs as events, once", async () => {
-    assert.match((await importAs("errors", FIXTURES)).stdout, /^3 error events imported$/m);
-    assert.doesNotMatch((await importAs("errors", FIXTURES)).stdout, /error event/);
+    assert.match((await importAs("errors", FIXTURES)).stdout, /^3 error events imported, 0 already stored$/m);
+    assert.match((await importAs("errors", FIXTURES)).stdout, /^0 error events imported, 3 already stored$/m);
     const { groups } = await server.api.as({ tenant: "errors" }).get("errors", { from: 0 });
     assert.deepEqual(
       groups.map(({ service, message, count }) => `${service}: ${message} ×${count}`),

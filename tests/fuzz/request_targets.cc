@@ -63,7 +63,7 @@ void read_insights(std::string_view input) { activity::read_insights_file(input)
 
 constexpr const char* kEventsCsv =
     "events\nid,author_id,project_id,group_id,action,target_type,target_id,created_at,operation\r\n"
-    "1,2,3,,pushed,\"Is\"\"sue\",5,2024-03-01 12:00:00.5+01,\r\n2,,,,,,,,delete\r\n";
+    "1,2,3,,pushed,\"Issue\",5,2024-03-01 12:00:00.5+01,\r\n2,,,,,,,,delete\r\n";
 
 constexpr const char* kEventsJson = R"(events
 {"id":1,"author_id":"2","project_id":3,"group_id":null,"action":5,"target_type":"Issue","target_id":5,"created_at":"2024-03-01T12:00:00Z"})";

@@ -1,7 +1,6 @@
 // Too much load, and clients that misbehave. The short form has the least memory that a server takes.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
@@ -14,7 +13,7 @@ import { head, openWire } from "./wire.js";
 
 /** scripts/soak runs these with the default memory, and floods for longer. */
 const FLOOD_SECONDS = Number(process.env.SOAK_FLOOD_SECONDS ?? 0);
-const [MEMORY, LARGEST_BODY] = FLOOD_SECONDS ? [2048 * MiB, 64 * MiB] : [512 * MiB, 7 * MiB];
+const [MEMORY, LARGEST_BODY] = FLOOD_SECONDS ? [2048 * MiB, 64 * MiB] : [512 * MiB, 5 * MiB];
 
 /** Another tenant can store a span and find it. */
 async function assertServes(server, trace) {
@@ -84,7 +83,7 @@ survives("replies that nobody reads don't pile up", ["--client-timeout", "10m"],
   while ((await server.api.metric('spanfold_requests_refused_total{reason="memory_full"}')) === 0) {
     assert.ok(wires.length * 12 * MiB < MEMORY / 4, "None was refused");
     wires.push(await askWithoutReading(server));
-    await once(wires.at(-1).socket, "readable");
+    await until(() => wires.at(-1).socket.bytesRead > 0);
   }
   await assertServes(server, 2);
   for (const { socket } of wires) socket.destroy();
