@@ -56,14 +56,13 @@ async function compare(report, name, count, gain, { ours, theirs }) {
   const postgres = await timeCalls(count, async (i) => expected.push(await theirs(i)));
   assert.deepEqual(answers, expected);
   report.add(name, spanfold);
-  report.add(`${name}, PostgreSQL`, postgres);
-  report.add(`${name}, gain`, postgres.p50 / spanfold.p50, "times", { atLeast: gain });
+  report.compare(name, spanfold, "PostgreSQL", postgres, gain);
 }
 
 async function measureQueries(report, api, session) {
-  for (const [share, group] of Object.entries({ all: 1, "30%": 2 })) {
+  for (const [share, group] of Object.entries({ all: 1, "30% of": 2 })) {
     const year = (i) => ({ group, from: iso(END - (365 + i * 1.37) * DAY), to: iso(END - i * 1.37 * DAY) });
-    await compare(report, `A year's contributions in a group with ${share} of the projects`, 7, 20, {
+    await compare(report, `A year's contributions to ${share} projects`, 7, 20, {
       ours: async (i) => (await api.get("activity/contributions", year(i))).users,
       theirs: (i) => session.rows(contributionsSql(year(i))),
     });

@@ -44,8 +44,7 @@ export async function run({ scale, report, serve }) {
     });
     report.add(`By \`${sort}\``, fast);
     report.add(`By \`${sort}\`, median`, fast.p50, "ms", { atMost: limit });
-    report.add(`By \`${sort}\`, single query`, plain.p50, "ms");
-    report.add(`By \`${sort}\`, gain`, plain.p50 / fast.p50, "times", sort === "users" ? {} : { atLeast: 10 });
+    report.compare(`Error groups by \`${sort}\``, fast, "the single query", plain, sort === "users" ? undefined : 10);
   }
 
   const biggest = `errors/${(await ask(0, { sort: "count" })).groups[0].fingerprint}`;

@@ -7,9 +7,12 @@ export async function run({ scale, report, serve }) {
   const server = await serve({ args: ["--retention=40d"] });
   const { api } = server;
   const month = lastOf(30 * DAY);
-  const loadDays = (first, days) => {
+  const loadDays = async (first, days) => {
     const window = { from: month.from + first * DAY, to: month.from + (first + days) * DAY };
-    return loadSpans(server, { spans: (100e6 * scale * days) / 30, window, ...IN_BULK });
+    const load = await loadSpans(server, { spans: (100e6 * scale * days) / 30, window, ...IN_BULK });
+    // As the server would by itself, some minutes after each day's end.
+    await api.post("store/merge");
+    return load;
   };
 
   const recent = await loadDays(27, 3);

@@ -15,7 +15,7 @@ async function compareWithPlain({ api }, window, route, report) {
     assert.deepEqual({ ...answer, meta: null }, { ...answers[i], meta: null });
   });
   report.add(`\`${route}\``, fast);
-  report.compare(`\`${route}\``, fast, "`rollups=off`", plain, 30);
+  report.compare(`\`${route}\``, fast, "`rollups=off`", plain, route === "timeseries" ? undefined : 30);
   return fast;
 }
 

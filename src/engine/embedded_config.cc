@@ -17,16 +17,13 @@ std::string to_xml(const Settings& settings) {
 std::string embedded_config(const Limits& limits) {
   const auto share = [&](uint64_t percent) { return std::to_string(limits.memory / 100 * percent); };
 
-  Settings tables = durable_table_settings();
+  Settings tables = table_settings();
   tables.insert({
       // Replaced parts hold memory until they are cleaned up.
       {"cleanup_delay_period", "1"},
       {"max_cleanup_delay_period", "1"},
       {"cleanup_delay_period_random_add", "0"},
       {"merge_tree_clear_old_parts_interval_seconds", "1"},
-      // A compact part is a few files whatever its columns, so it is cheap to write and to sync.
-      {"min_bytes_for_wide_part", std::to_string(256 * kMiB)},
-      {"auto_statistics_types", ""},
       // However much is damaged, start with the rest. The engine sets such parts aside, and `verify` names them.
       {"max_suspicious_broken_parts", "1000000"},
       {"max_suspicious_broken_parts_bytes", std::to_string(1024 * 1024 * kGiB)},

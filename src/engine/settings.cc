@@ -60,12 +60,19 @@ Settings statement_settings(Workload workload, const Limits& limits) {
   return settings;
 }
 
-Settings durable_table_settings() {
-  // By default merges aren't synced, though their sources are deleted at once.
-  return {{"fsync_after_insert", "1"},
-          {"fsync_part_directory", "1"},
-          {"min_rows_to_fsync_after_merge", "1"},
-          {"min_compressed_bytes_to_fsync_after_merge", "1"}};
+Settings table_settings() {
+  return {
+      // By default merges aren't synced, though their sources are deleted at once.
+      {"fsync_after_insert", "1"},
+      {"fsync_part_directory", "1"},
+      {"min_rows_to_fsync_after_merge", "1"},
+      {"min_compressed_bytes_to_fsync_after_merge", "1"},
+      // A compact part is a few files whatever its columns, so it is cheap to write and to sync.
+      {"min_bytes_for_wide_part", std::to_string(256 * kMiB)},
+      // Merges are nearly half the cost of ingest. Taking twice as many parts at a time writes each row less often.
+      {"merge_selector_base", "10"},
+      {"auto_statistics_types", ""},
+  };
 }
 
 Error translate_failure(std::string_view message, Workload workload) {

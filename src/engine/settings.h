@@ -21,8 +21,8 @@ using Settings = std::map<std::string, std::string>;
 
 // The settings that every statement of a workload runs with.
 Settings statement_settings(Workload workload, const Limits& limits);
-// The settings without which a MergeTree table can lose acknowledged rows in a power cut.
-Settings durable_table_settings();
+// For every MergeTree table, on either engine. Without them a power cut can lose acknowledged rows.
+Settings table_settings();
 
 // The Error for one of ClickHouse's messages: `Code: 241. DB::Exception: ...`.
 Error translate_failure(std::string_view message, Workload workload);

@@ -68,7 +68,7 @@ class Budgets {
         queries(std::max<uint64_t>(2, (memory - kBaseMemory) / kMemoryPerQuery)),
         arriving(std::max(2 * largest_body, memory / 32)),
         working(std::max(largest_body + largest_body / 4, (memory - kBaseMemory) / kMostGrowth)),
-        leaving(memory / 8) {}
+        leaving((memory - kBaseMemory) / 7) {}
 
   const uint64_t largest_body;
   const uint64_t connections;

@@ -26,6 +26,16 @@ std::set<std::pair<const engine::Engine*, std::string>> replaced_parts(Store& st
   return parts;
 }
 
+// A server looks for parts to delete only every few minutes.
+void wake_cleanup(Store& store) {
+  const engine::Statement statement{
+      .sql = "SELECT DISTINCT table FROM system.parts WHERE database = currentDatabase() AND NOT active"};
+  for (engine::Engine* shard : store.engine().shards()) {
+    each_row(*shard, statement,
+             [&](const std::string& table) { shard->run({.sql = "SYSTEM START CLEANUP " + table}); });
+  }
+}
+
 }  // namespace
 
 uint64_t count_rows(Store& store, const Tenant& tenant, const RowSet& rows, const std::stop_token& cancel) {
@@ -59,6 +69,7 @@ bool await_removal(Store& store, Duration patience, const std::stop_token& cance
   const auto deadline = std::chrono::steady_clock::now() + patience;
   auto awaited = replaced_parts(store);
   while (!awaited.empty() && std::chrono::steady_clock::now() < deadline) {
+    wake_cleanup(store);
     if (!sleep_for(std::chrono::milliseconds(200), cancel)) break;
     const auto present = replaced_parts(store);
     std::erase_if(awaited, [&](const auto& part) { return !present.contains(part); });

@@ -1,6 +1,7 @@
 #include "store/reader.h"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "base/error.h"
@@ -44,6 +45,15 @@ std::string Reader::run(engine::Statement statement) {
 void Reader::stream(engine::Statement statement, const std::function<void(std::string_view)>& consume) {
   prepare(statement);
   watching_coverage(store_, [&] { store_.engine().stream(statement, consume); });
+}
+
+void Reader::in_parallel(const std::function<void(Reader&)>& first, const std::function<void(Reader&)>& second) {
+  Reader other(store_, tenant_, options_);
+  std::future<void> done = std::async(std::launch::async, second, std::ref(other));
+  first(*this);
+  done.get();
+  meta_.rows_read += other.meta_.rows_read;
+  for (const std::string& name : other.meta_.served_by) note_source(name);
 }
 
 std::vector<Day> Reader::use_rollup(std::string_view name) {

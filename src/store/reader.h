@@ -58,6 +58,9 @@ class Reader {
   std::string run(engine::Statement statement);
   void stream(engine::Statement statement, const std::function<void(std::string_view)>& consume);
 
+  // Runs two reads at once, each with a reader of its own. A short statement is mostly planning, on one thread.
+  void in_parallel(const std::function<void(Reader&)>& first, const std::function<void(Reader&)>& second);
+
   // Call before reading a rollup by name. Gives the days that it lacks, which must come from raw rows instead,
   // and notes both for `meta`. For time buckets, `select_tiers` (tiers.h) does all of this.
   std::vector<Day> use_rollup(std::string_view name);

@@ -80,12 +80,8 @@ void create_fronts(const engine::RemoteEngine& remote, Engine& node) {
 // The embedded engine has such settings in its configuration, and a server's is not Spanfold's to change. What the
 // schema or an operator has set on a table stays.
 void apply_table_settings(Engine& node) {
-  engine::Settings settings = engine::durable_table_settings();
-  settings.insert({
-      {"old_parts_lifetime", "0"},  // Merges are synced, and erased rows must leave the disk.
-      {"min_bytes_for_wide_part", std::to_string(256 * kMiB)},
-      {"auto_statistics_types", ""},
-  });
+  engine::Settings settings = engine::table_settings();
+  settings["old_parts_lifetime"] = "0";  // Merges are synced, and erased rows must leave the disk.
   const engine::Output tables = node.run({.sql = "SELECT name, engine_full FROM system.tables WHERE database = "
                                                  "currentDatabase() AND engine LIKE '%MergeTree'"});
   engine::RowReader().each(tables.bytes, [&](std::string_view table, std::string_view definition) {

@@ -62,7 +62,7 @@ class Exporter {
   // The spans that are wanted come first. The rest of their traces follow where clocks need them.
   void write_traces(const std::vector<TraceId>& ids) {
     engine::Params params = params_;
-    const std::string of_traces = spans_of(locate(reader_, ids), params);
+    const std::string of_traces = spans_of(reader_, ids, params);
     const std::string wanted = unit_ == ExportUnit::kSpans ? matches_ : "true";
     SpanSet set;
     set.load(reader_, fmt::format("{} AND {}", of_traces, wanted), params);

@@ -90,8 +90,8 @@ Percentiles Percentiles::from_sketch(const std::vector<double>& quantiles, Durat
 Facets count_facets(store::Reader& reader, const SpanQuery& query, size_t values_per_facet) {
   const SpanFilter filter(reader, query);
   Facets facets;
-  add_counts(reader, query.window, filter, values_per_facet, facets);
-  if (facets.total > 0) facets.durations = measure_durations(reader, query.window, filter);
+  reader.in_parallel([&](store::Reader& own) { add_counts(own, query.window, filter, values_per_facet, facets); },
+                     [&](store::Reader& own) { facets.durations = measure_durations(own, query.window, filter); });
   return facets;
 }
 

@@ -1,8 +1,18 @@
 #include "traces/trace_summary.h"
 
+#include <set>
 #include <utility>
 
 namespace spanfold::traces {
+namespace {
+
+using Places = std::set<std::pair<uint32_t, TraceId>>;
+
+std::string spans_at(const Places& places, engine::Params& params) {
+  return "(minute, trace_id) IN " + params.bind("Array(Tuple(UInt32, UInt128))", places);
+}
+
+}  // namespace
 
 std::vector<Placement> locate(store::Reader& reader, std::span<const TraceId> ids) {
   std::vector<Placement> found;
@@ -22,11 +32,22 @@ std::vector<Placement> locate(store::Reader& reader, std::span<const TraceId> id
 }
 
 std::string spans_of(std::span<const Placement> traces, engine::Params& params) {
-  std::vector<std::pair<uint32_t, TraceId>> places;
+  Places places;
   for (const Placement& trace : traces) {
-    for (const uint32_t minute : trace.minutes) places.emplace_back(minute, trace.trace_id);
+    for (const uint32_t minute : trace.minutes) places.emplace(minute, trace.trace_id);
   }
-  return "(minute, trace_id) IN " + params.bind("Array(Tuple(UInt32, UInt128))", places);
+  return spans_at(places, params);
+}
+
+std::string spans_of(store::Reader& reader, std::span<const TraceId> ids, engine::Params& params) {
+  engine::Params lookup;
+  lookup.set("ids", ids);
+  const std::string sql = fmt::format(
+      "SELECT minute, trace_id FROM {} WHERE tenant = {{tenant:String}} AND trace_id IN {{ids:Array(UInt128)}}",
+      summary_table(reader, lookup));
+  Places places;
+  reader.select(sql, lookup, [&](uint32_t minute, TraceId id) { places.emplace(minute, id); });
+  return spans_at(places, params);
 }
 
 std::string summary_table(store::Reader& reader, engine::Params& params) {

@@ -24,6 +24,8 @@ std::vector<Placement> locate(store::Reader& reader, std::span<const TraceId> id
 
 // The condition for exactly the spans of these traces, which the primary key can follow.
 std::string spans_of(std::span<const Placement> traces, engine::Params& params);
+// The same from ids, for less than it takes to `locate` them.
+std::string spans_of(store::Reader& reader, std::span<const TraceId> ids, engine::Params& params);
 
 // A table of (tenant, trace_id, minute, first_start, last_end), with any number of rows for a trace: the rollup,
 // and raw rows as far as it is switched off or incomplete.

@@ -36,7 +36,7 @@ CREATE TABLE IF NOT EXISTS spans
     extras          String,  -- JSON of the events, links and trace state; '' when there are none.
     flags           UInt32,
 
-    INDEX attribute_values mapValues(attributes) TYPE bloom_filter(0.01) GRANULARITY 4,
+    INDEX attribute_values mapValues(attributes) TYPE bloom_filter(0.01) GRANULARITY 2,
 
     -- Where a trace's spans are. Times are offsets into the minute, which halves their size.
     PROJECTION trace_summary
@@ -97,7 +97,7 @@ ENGINE = MergeTree
 PARTITION BY day
 PRIMARY KEY (tenant, minute, trace_id)
 ORDER BY (tenant, minute, trace_id, start)
-SETTINGS index_granularity = 2048, min_compress_block_size = 8192, default_compression_codec = 'ZSTD(1)',
+SETTINGS index_granularity = 4096, min_compress_block_size = 8192, default_compression_codec = 'ZSTD(1)',
          deduplicate_merge_projection_mode = 'rebuild', lightweight_mutation_projection_mode = 'rebuild'
 COMMENT 'sharded by trace_id';
 
