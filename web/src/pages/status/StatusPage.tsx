@@ -77,7 +77,7 @@ function UsageTile({ title, usage }: { title: string; usage: Usage }) {
   return (
     <Tile title={title} figure={formatBytes(usage.bytes)}>
       <progress aria-label={title} value={usage.bytes} max={usage.limit_bytes} />{" "}
-      <span className="figure">of {formatBytes(usage.limit_bytes)}</span>
+      of {formatBytes(usage.limit_bytes)}
     </Tile>
   );
 }
