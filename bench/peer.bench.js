@@ -17,13 +17,14 @@ async function measure(server, scale, askNatively = () => ({})) {
   const window = lastOf(HOUR);
   const load = await loadSpans(server, { spans: 5e6 * scale, window });
   const figures = {
-    disk: diskBytes(server.data) / load.spans,
     ...(await askNatively(load)),
     trace: await timeCalls(200, (i) => fetchTraces(`${server.jaeger}/api/traces/${pickTrace(load, i + 201)}`, 1)),
     search: await timeCalls(20, (i) => {
       const { from, to } = ragged(window, i);
       return fetchTraces(`${server.jaeger}/api/traces?service=${ENTRY}&limit=100&start=${from}000&end=${to}000`, 100);
     }),
+    // Last, since a peer may hold its newest rows in memory for some seconds.
+    disk: diskBytes(server.data) / load.spans,
   };
   // More than any server takes in the time, as dense as the first hour.
   const earlier = { from: window.from - 20 * HOUR, to: window.from };

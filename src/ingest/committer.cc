@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 
 // An INSERT and its share of merges cost tens of milliseconds however few its rows, so small ones are spaced out.
 constexpr auto kSpacing = 250ms;
+constexpr auto kBusySpacing = 600ms;  // After a commit that several requests shared or waited for.
 constexpr size_t kEnoughRows = 16'000;
 // A sender that is back this soon after its answer was waiting for it.
 constexpr auto kTurnaround = 50ms;
@@ -103,7 +104,8 @@ std::vector<Committer::Waiter> Committer::next_group(const std::stop_token& stop
   std::unique_lock lock(mutex_);
   arrived_.wait(lock, stop, [this] { return !waiting_.empty(); });
   // After a slow commit, its senders still get time to come back and join those who waited through it.
-  const Clock::time_point deadline = std::max(last_began_ + kSpacing, last_answered_ + kTurnaround);
+  const Clock::time_point deadline =
+      std::max(last_began_ + (senders_ > 1 ? kBusySpacing : kSpacing), last_answered_ + kTurnaround);
   arrived_.wait_until(lock, stop, deadline, [this] { return waiting_is_pointless(); });
   if (std::exchange(forgetting_, false)) repeats_.clear();
   last_began_ = Clock::now();

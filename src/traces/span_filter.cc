@@ -151,6 +151,8 @@ SpanFilter::SpanFilter(store::Reader& reader, const SpanQuery& query) {
   }
 }
 
+std::string_view SpanFilter::settings() const { return names_traces_ ? kPointRead : ""; }
+
 bool SpanFilter::has_only(Keys keys) const {
   return std::ranges::all_of(conditions_, [&](const auto& entry) { return is_among(entry.first, keys); });
 }

@@ -44,6 +44,8 @@ class SpanFilter {
   bool has_only(std::span<const std::string_view> keys) const;
   // Whether it lets only a few named traces through, whose minutes it knows.
   bool names_traces() const { return names_traces_; }
+  // The SETTINGS clause, if any, that suits a statement which reads the matching spans.
+  std::string_view settings() const;
 
   std::string all() const { return except({}); }
   std::string only(std::span<const std::string_view> keys) const;

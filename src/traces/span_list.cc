@@ -36,8 +36,9 @@ SpanPage list_spans(store::Reader& reader, const SpanQuery& query, Order order, 
               : "true";
     const std::string clauses = fmt::format(R"({} AND {} AND {}
         ORDER BY {} DESC, trace_id DESC, span_id DESC, start, duration, service, kind, sent_name
-        LIMIT {{limit:UInt64}})",
-                                            slice.condition(params), filter.all(), from_cursor, key);
+        LIMIT {{limit:UInt64}}
+        {})",
+                                            slice.condition(params), filter.all(), from_cursor, key, filter.settings());
     page.spans.load(reader, clauses, params.set("limit", wanted - spans.size()));
   };
 

@@ -18,7 +18,9 @@ SpanSet load_earliest(store::Reader& reader, TraceId trace_id, std::string_view 
   engine::Params params = filter.params();
   params.set("span_id", span_id).set("limit", kMostSpansInATrace + 1);
   SpanSet set;
-  set.load(reader, fmt::format("{} AND {} ORDER BY start, span_id LIMIT {{limit:UInt64}}", filter.all(), condition),
+  set.load(reader,
+           fmt::format("{} AND {} ORDER BY start, span_id LIMIT {{limit:UInt64}} {}", filter.all(), condition,
+                       filter.settings()),
            params);
   std::ranges::sort(set.spans(), precedes);
   return set;

@@ -43,8 +43,8 @@ std::string spans_of(store::Reader& reader, std::span<const TraceId> ids, engine
   engine::Params lookup;
   lookup.set("ids", ids);
   const std::string sql = fmt::format(
-      "SELECT minute, trace_id FROM {} WHERE tenant = {{tenant:String}} AND trace_id IN {{ids:Array(UInt128)}}",
-      summary_table(reader, lookup));
+      "SELECT minute, trace_id FROM {} WHERE tenant = {{tenant:String}} AND trace_id IN {{ids:Array(UInt128)}} {}",
+      summary_table(reader, lookup), reader.uses_rollups() ? kPointRead : "");
   Places places;
   reader.select(sql, lookup, [&](uint32_t minute, TraceId id) { places.emplace(minute, id); });
   return spans_at(places, params);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/ids.h"
@@ -26,6 +27,10 @@ std::vector<Placement> locate(store::Reader& reader, std::span<const TraceId> id
 std::string spans_of(std::span<const Placement> traces, engine::Params& params);
 // The same from ids, for less than it takes to `locate` them.
 std::string spans_of(store::Reader& reader, std::span<const TraceId> ids, engine::Params& params);
+
+// Ends a statement about a few known traces. It reads so little that threads and cleverer plans only add to its time.
+inline constexpr std::string_view kPointRead =
+    "SETTINGS max_threads = 1, optimize_move_to_prewhere = 0, query_plan_optimize_lazy_materialization = 0";
 
 // A table of (tenant, trace_id, minute, first_start, last_end), with any number of rows for a trace: the rollup,
 // and raw rows as far as it is switched off or incomplete.
