@@ -76,8 +76,7 @@ function Tiles({ status: { counters, commits, queue, memory, store } }: { status
 function UsageTile({ title, usage }: { title: string; usage: Usage }) {
   return (
     <Tile title={title} figure={formatBytes(usage.bytes)}>
-      <progress aria-label={title} value={usage.bytes} max={usage.limit_bytes} />{" "}
-      of {formatBytes(usage.limit_bytes)}
+      <progress aria-label={title} value={usage.bytes} max={usage.limit_bytes} /> of {formatBytes(usage.limit_bytes)}
     </Tile>
   );
 }
