@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 
 const [LABELS, BARS, MARGIN, ROW] = [430, 400, 60, 22];
-const TICKS = [0.1, 1, 10, 100, 1000];
+const TICKS = [0.01, 0.1, 1, 10, 100, 1000];
 
 const figures = process.argv
   .slice(2)
