@@ -12,6 +12,7 @@ namespace {
 // ClickHouse's error codes.
 constexpr int kTimeoutExceeded = 159;
 constexpr int kMemoryLimitExceeded = 241;
+constexpr int kNotEnoughSpace = 243;
 constexpr int kQueryWasCancelled = 394;
 
 int code_of(std::string_view message) {
@@ -83,6 +84,9 @@ Error translate_failure(std::string_view message, Workload workload) {
   }
   if (workload == Workload::kQuery && code == kMemoryLimitExceeded) {
     return {Fault::kTooCostly, "the query ran out of memory: narrow the window or the filters, or raise --max-memory"};
+  }
+  if (code == kNotEnoughSpace) {
+    return {Fault::kUnavailable, "the store's disk has too little space left: free some, or lower --retention"};
   }
   if (tells_of_damage(code, message)) {
     return {Fault::kUnavailable,

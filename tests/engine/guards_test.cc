@@ -125,6 +125,12 @@ TEST_F(Guards, ANearlyFullDiskRefusesInsertsUntilItHasRoom) {
   EXPECT_EQ(readable_rows(), 2 * kRowsPerPart);
 }
 
+TEST_F(Guards, TheEnginesOwnRefusalForLackOfSpaceNamesTheMend) {
+  text("ALTER TABLE noise MODIFY SETTING min_free_disk_ratio_to_perform_insert = 1");
+  EXPECT_THAT([&] { insert_part(); }, ThrowsMessage<Error>(HasSubstr("too little space left: free some")));
+  EXPECT_EQ(readable_rows(), 0);
+}
+
 TEST_F(Guards, AnInsertReturnsWithItsProjectionsOnDisk) {
   insert_part();
   ASSERT_TRUE(fs::exists(only_part() / "counts.proj"));
