@@ -1,5 +1,6 @@
 #include "engine/embedded.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
@@ -69,6 +70,9 @@ class EmbeddedEngine final : public Engine {
     with_connection(Workload::kIngest, {}, [&](Connection& held) { held.insert(table, blocks); });
     // The engine syncs a new part's own files, but not those of its projections.
     directory_.check(syncfs(directory_.descriptor()) == 0, "sync");
+    // The engine's allocator keeps what a huge block took for some seconds, and the next one may need that room.
+    const auto is_huge = [&](const std::string& block) { return block.size() > limits_.memory / 128; };
+    if (std::ranges::any_of(blocks, is_huge)) run({.sql = "SYSTEM JEMALLOC PURGE", .workload = Workload::kIngest});
   }
 
  private:

@@ -114,16 +114,17 @@ survives("bodies that grow most when they are read stay within the memory", [], 
     [spanWith(field(9, field(1, "empty values"), field(2, field(5, filled(field(1))))))],
     [spanWith(field(11, field(2, filled("\x01"))))],
   ];
-  await times(bodies.length, async (index) => {
-    const [body, headers] = bodies[index];
-    const send = () =>
-      post(server, gzipSync(body), {
-        headers: { ...headers, "Content-Encoding": "gzip", "X-Scope-OrgID": `dense-${index}` },
-      });
+  const packed = bodies.map(([body, headers]) => [gzipSync(body), { ...headers, "Content-Encoding": "gzip" }]);
+  const deliver = async (index, round) => {
+    const [body, headers] = packed[index];
+    const send = () => post(server, body, { headers: { ...headers, "X-Scope-OrgID": `${round}-${index}` } });
     let status;
     while ([429, 503].includes((status = await send()))) await sleep(200);
     assert.ok([200, 413].includes(status), `${index}: ${status}`);
-  });
+  };
+  await times(bodies.length, (index) => deliver(index, "at-once"));
+  // The body that leaves most freed memory behind, and right after it the one that needs most.
+  for (const index of [1, 3]) await deliver(index, "in-turn");
   assert.equal(await post(server, Buffer.alloc(LARGEST_BODY + 1)), 413);
 });
 
