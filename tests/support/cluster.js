@@ -79,6 +79,9 @@ class Node {
       http_port: this.httpPort,
       tcp_port: this.tcpPort,
       query: SERVE,
+      // A node that crashes says in which query.
+      "logger.console": 1,
+      "log-level": "fatal",
     };
     const args = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
     this.process = spawn(PROGRAM, args, { env: { TZ: "UTC" }, stdio: ["ignore", "ignore", "inherit"] });
