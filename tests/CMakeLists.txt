@@ -7,6 +7,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_executable(clickhouse_node EXCLUDE_FROM_ALL support/clickhouse_node.cc)
 target_link_libraries(clickhouse_node ${CMAKE_DL_LIBS})
+target_link_options(clickhouse_node PRIVATE LINKER:--export-dynamic-symbol=recv)
 add_custom_target(tests)
 add_dependencies(tests clickhouse_node)
 
