@@ -4,18 +4,10 @@
 #include "base/text.h"
 #include "cli/api_options.h"
 #include "cli/commands.h"
-#include "cli/table.h"
+#include "cli/fields.h"
 
 namespace spanfold::cli {
 namespace {
-
-// One of a reply's fields as a column. CSV has it under the field's own name, unrounded.
-struct Field {
-  std::string name;
-  std::string heading;  // As Table takes it. Without one, the field is for CSV alone.
-  std::string (*format)(const json::value&) = cell;
-};
-using Fields = std::vector<Field>;
 
 std::string seconds_cell(const json::value& seconds) {
   if (seconds.is_null()) return "-";
@@ -30,49 +22,7 @@ std::string percent_cell(const json::value& share) {
   return share.is_null() ? "-" : fmt::format("{:.1f}%", 100 * share.to_number<double>());
 }
 
-std::string list_cell(const json::value& list) {
-  std::vector<std::string> items;
-  for (const json::value& item : list.as_array()) items.push_back(cell(item));
-  return fmt::to_string(fmt::join(items, " "));
-}
-
 std::string short_sha_cell(const json::value& sha) { return cell(sha).substr(0, 8); }
-
-// A text that a spreadsheet would run as a formula gets an apostrophe.
-std::string csv_cell(const json::value& value) {
-  if (value.is_null()) return "";
-  if (!value.is_string()) return value.is_array() ? list_cell(value) : cell(value);
-  std::string text = printable(value.get_string());
-  if (text.find_first_of("=+-@") == 0) text.insert(0, "'");
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
-
-void print_csv(const json::array& items, const Fields& fields) {
-  std::vector<std::string> line;
-  for (const Field& field : fields) line.push_back(field.name);
-  fmt::print("{}\n", fmt::join(line, ","));
-  for (const json::value& item : items) {
-    line.clear();
-    for (const Field& field : fields) line.push_back(csv_cell(item.at(field.name)));
-    fmt::print("{}\n", fmt::join(line, ","));
-  }
-}
-
-void print_items(const json::array& items, Fields fields) {
-  std::erase_if(fields, [](const Field& field) { return field.heading.empty(); });
-  std::vector<std::string> line;
-  for (const Field& field : fields) line.push_back(field.heading);
-  Table table(line);
-  for (const json::value& item : items) {
-    line.clear();
-    for (const Field& field : fields) line.push_back(field.format(item.at(field.name)));
-    table.add(line);
-  }
-  table.print();
-}
 
 void print_freshness(const json::object& reply) {
   const json::value& synced_at = reply.at("meta").at("synced_at");

@@ -76,7 +76,7 @@ void add_error_command(Command& program) {
   const std::string& state = command.text("--set-state STATE", "resolved, ignored or open");
   const auto api = ApiOptions(command).window().filters().json();
   command.action([api, &fingerprint, &state] {
-    const std::string path = "/api/v1/errors/" + client::percent_encode(fingerprint);
+    const std::string path = "/api/v1/errors/" + percent_encode(fingerprint);
     client::Client client = api.client();
     if (!state.empty()) {
       const std::string body = to_text(json::object{{"state", state}});

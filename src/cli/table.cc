@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -74,6 +74,12 @@ std::string time_cell(const json::value& time) {
 
 std::string duration_cell(const json::value& nanoseconds) {
   return nanoseconds.is_null() ? "-" : format_duration(Duration(nanoseconds.to_number<int64_t>()));
+}
+
+std::string list_cell(const json::value& list) {
+  std::vector<std::string> items;
+  for (const json::value& item : list.as_array()) items.push_back(cell(item));
+  return fmt::to_string(fmt::join(items, " "));
 }
 
 std::string format_count(uint64_t count) {

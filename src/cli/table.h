@@ -33,6 +33,8 @@ std::string cell(const json::value& value);
 std::string time_cell(const json::value& time);
 // A `*_ns` field, for people.
 std::string duration_cell(const json::value& nanoseconds);
+// An array, with spaces between its items.
+std::string list_cell(const json::value& list);
 // With separators: `1,250,000`.
 std::string format_count(uint64_t count);
 

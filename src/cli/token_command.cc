@@ -54,8 +54,7 @@ void add_token_revoke(Command& family) {
   Command& command = family.add("revoke", "End a token at once", "spanfold token revoke --tenant acme 3f9a1c07be52");
   const std::string& id = command.argument("ID", "From `spanfold token list`");
   command.action([api = ApiOptions(command).json(), &id] {
-    const std::string reply =
-        api.client().send({"DELETE", fmt::format("{}/{}", kTokensPath, client::percent_encode(id))});
+    const std::string reply = api.client().send({"DELETE", fmt::format("{}/{}", kTokensPath, percent_encode(id))});
     api.print(parse_json(reply),
               [](const json::object& token) { fmt::print("Revoked the {}.\n", describe_token(token)); });
     return kDone;

@@ -94,7 +94,7 @@ void add_trace_commands(Command& program) {
       program.add("trace", "Show one trace as a waterfall", "spanfold trace 4bf92f3577b34da6a3ce929d0e0e4736");
   const std::string& id = trace.argument("ID", "A trace id or a traceparent");
   trace.action([&id, api = ApiOptions(trace).parameter("--rollups on|off", "off reads raw rows alone").json()] {
-    return api.show("/api/v1/traces/" + client::percent_encode(id), print_waterfall);
+    return api.show("/api/v1/traces/" + percent_encode(id), print_waterfall);
   });
 
   Command& spans = program.add("spans", "List matching spans", "spanfold spans min_duration=1s attr.user.id=u7");

@@ -1,3 +1,1 @@
-find_package(CURL REQUIRED)
-
-spanfold_library(client PUBLIC spanfold_base PRIVATE CURL::libcurl)
+spanfold_library(client PUBLIC spanfold_base)

@@ -1,9 +1,8 @@
 #include "client/client.h"
 
-#include <exception>
+#include <algorithm>
 
-#include <curl/curl.h>
-
+#include "base/http_transfer.h"
 #include "base/periodic.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -12,14 +11,6 @@ namespace spanfold::client {
 namespace {
 
 using namespace std::chrono_literals;
-
-std::string with_query(std::string url, const Query& query) {
-  char separator = '?';
-  for (const auto& [name, value] : query) {
-    url += fmt::format("{}{}={}", std::exchange(separator, '&'), percent_encode(name), percent_encode(value));
-  }
-  return url;
-}
 
 // From the API's error reply, or the Status of an OTLP route. Anything else is not Spanfold's.
 std::optional<std::string> message_of_refusal(std::string_view body) {
@@ -43,121 +34,41 @@ Fault fault_of_status(long status) {
   return found == kFaultStatuses.end() ? Fault::kInternal : found->fault;
 }
 
-}  // namespace
-
-std::string percent_encode(std::string_view text) {
-  if (text.empty()) return {};
-  const std::unique_ptr<char, void (*)(void*)> encoded(
-      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
-  return encoded.get();
+void prepare(HttpTransfer& transfer, const Options& options, const Call& call) {
+  transfer.set(CURLOPT_CONNECTTIMEOUT, 30L);
+  transfer.set(CURLOPT_ACCEPT_ENCODING, "gzip");
+  if (call.method != "GET") {
+    transfer.set(CURLOPT_CUSTOMREQUEST, std::string(call.method).c_str());
+    transfer.set_body(call.body);
+  }
+  transfer.add_header("Authorization", options.token.empty() ? "" : "Bearer " + options.token);
+  transfer.add_header("X-Scope-OrgID", options.tenant);
+  transfer.add_header("Content-Type", call.content_type);
+  transfer.add_header("Content-Encoding", call.content_encoding);
 }
 
-// One try at a call.
-class Client::Transfer {
- public:
-  Transfer(Client& client, const Call& call, const std::function<void(std::string_view)>& consume)
-      : options_(client.options_), curl_(client.curl_.get()), consume_(consume) {
-    curl_easy_reset(curl_);
-    set(CURLOPT_URL, with_query(options_.url + call.path, call.query).c_str());
-    set(CURLOPT_PROTOCOLS_STR, "http,https");
-    set(CURLOPT_NOSIGNAL, 1L);
-    set(CURLOPT_CONNECTTIMEOUT, 30L);
-    set(CURLOPT_TCP_KEEPALIVE, 1L);
-    set(CURLOPT_ACCEPT_ENCODING, "gzip");
-    set(CURLOPT_USERAGENT, "spanfold/" SPANFOLD_VERSION);
-    set(CURLOPT_ERRORBUFFER, cause_.data());
-    set(CURLOPT_WRITEFUNCTION, &on_data);
-    set(CURLOPT_WRITEDATA, this);
-    set(CURLOPT_XFERINFOFUNCTION, &on_progress);
-    set(CURLOPT_XFERINFODATA, this);
-    set(CURLOPT_NOPROGRESS, 0L);
-    if (!options_.ca_file.empty()) set(CURLOPT_CAINFO, options_.ca_file.c_str());
-    if (call.method != "GET") {
-      set(CURLOPT_CUSTOMREQUEST, std::string(call.method).c_str());
-      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(call.body.size()));
-      set(CURLOPT_POSTFIELDS, call.body.empty() ? "" : call.body.data());
-    }
-    add_header("Authorization", options_.token.empty() ? "" : "Bearer " + options_.token);
-    add_header("X-Scope-OrgID", options_.tenant);
-    add_header("Content-Type", call.content_type);
-    add_header("Content-Encoding", call.content_encoding);
-    set(CURLOPT_HTTPHEADER, headers_);
+// Returns the server's refusal, if that is its answer. Throws when there is no whole answer.
+std::optional<Error> perform(HttpTransfer& transfer, const std::string& server, const HttpTransfer::Consumer& consume) {
+  const auto succeeded = [&] { return transfer.status() / 100 == 2; };
+  std::string refusal;
+  const CURLcode code = transfer.perform([&](std::string_view piece) {
+    if (succeeded()) return consume(piece);
+    refusal += piece;
+  });
+  if (code == CURLE_COULDNT_CONNECT) {
+    fail(Fault::kUnavailable, "no server answers at {}: start `spanfold serve`, or name one with --url", server);
   }
+  if (code != CURLE_OK) fail(Fault::kUnavailable, "the call to {} failed: {}", server, transfer.explain(code));
+  if (succeeded()) return std::nullopt;
+  const std::string foreign = fmt::format("{} answered with status {}: is it Spanfold?", server, transfer.status());
+  return Error(fault_of_status(transfer.status()), message_of_refusal(refusal).value_or(foreign));
+}
 
-  ~Transfer() {
-    curl_easy_reset(curl_);
-    curl_slist_free_all(headers_);
-  }
-  Transfer(const Transfer&) = delete;
-  Transfer& operator=(const Transfer&) = delete;
+Duration retry_after(const HttpTransfer& transfer) {
+  return std::chrono::seconds(std::clamp(transfer.number(CURLINFO_RETRY_AFTER), 1L, 3600L));
+}
 
-  // Returns the server's refusal, if that is its answer. Throws when there is no whole answer.
-  std::optional<Error> perform() {
-    const CURLcode code = curl_easy_perform(curl_);
-    if (consumer_failure_) std::rethrow_exception(consumer_failure_);
-    if (code == CURLE_ABORTED_BY_CALLBACK) fail(Fault::kCancelled, "the call was cancelled");
-    if (code == CURLE_COULDNT_CONNECT) {
-      fail(Fault::kUnavailable, "no server answers at {}: start `spanfold serve`, or name one with --url",
-           options_.url);
-    }
-    if (code != CURLE_OK) {
-      fail(Fault::kUnavailable, "the call to {} failed: {}", options_.url,
-           cause_.front() == '\0' ? curl_easy_strerror(code) : cause_.data());
-    }
-    if (succeeded()) return std::nullopt;
-    const std::string foreign = fmt::format("{} answered with status {}: is it Spanfold?", options_.url, status());
-    return Error(fault_of_status(status()), message_of_refusal(refusal_).value_or(foreign));
-  }
-
-  Duration retry_after() const {
-    curl_off_t seconds = 0;
-    curl_easy_getinfo(curl_, CURLINFO_RETRY_AFTER, &seconds);
-    return std::chrono::seconds(std::clamp<curl_off_t>(seconds, 1, 3600));
-  }
-
- private:
-  void set(CURLoption option, auto value) { curl_easy_setopt(curl_, option, value); }
-
-  // libcurl leaves out a header without a value.
-  void add_header(std::string_view name, std::string_view value) {
-    headers_ = curl_slist_append(headers_, fmt::format("{}: {}", name, printable(value)).c_str());
-  }
-
-  long status() const {
-    long status = 0;
-    curl_easy_getinfo(curl_, CURLINFO_RESPONSE_CODE, &status);
-    return status;
-  }
-
-  bool succeeded() const { return status() / 100 == 2; }
-
-  static size_t on_data(char* data, size_t /*one*/, size_t size, void* self) {
-    auto& transfer = *static_cast<Transfer*>(self);
-    try {
-      if (transfer.succeeded()) {
-        transfer.consume_({data, size});
-      } else {
-        transfer.refusal_.append(data, size);
-      }
-      return size;
-    } catch (...) {
-      transfer.consumer_failure_ = std::current_exception();
-      return CURL_WRITEFUNC_ERROR;
-    }
-  }
-
-  static int on_progress(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-    return static_cast<Transfer*>(self)->options_.cancel.stop_requested() ? 1 : 0;
-  }
-
-  const Options& options_;
-  CURL* curl_;
-  const std::function<void(std::string_view)>& consume_;
-  curl_slist* headers_ = nullptr;
-  std::array<char, CURL_ERROR_SIZE> cause_{};
-  std::string refusal_;
-  std::exception_ptr consumer_failure_;
-};
+}  // namespace
 
 Client::Client(Options options) : options_(std::move(options)), curl_(curl_easy_init(), curl_easy_cleanup) {
   while (options_.url.ends_with('/')) options_.url.pop_back();
@@ -183,12 +94,14 @@ std::string Client::send(const Call& call) {
 
 void Client::download(const Call& call, const std::function<void(std::string_view)>& consume) {
   for (Duration waited = 0s;;) {
-    Transfer transfer(*this, call, consume);
-    const std::optional<Error> refusal = transfer.perform();
+    HttpTransfer transfer(curl_.get(), with_query(options_.url + call.path, call.query), options_.ca_file,
+                          options_.cancel);
+    prepare(transfer, options_, call);
+    const std::optional<Error> refusal = perform(transfer, options_.url, consume);
     if (!refusal) return;
-    waited += transfer.retry_after();
+    waited += retry_after(transfer);
     if (!is_passing(refusal->fault()) || waited > options_.patience) throw Error(*refusal);
-    if (!sleep_for(transfer.retry_after(), options_.cancel)) fail(Fault::kCancelled, "the call was cancelled");
+    if (!sleep_for(retry_after(transfer), options_.cancel)) fail(Fault::kCancelled, "the request was cancelled");
   }
 }
 

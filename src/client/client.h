@@ -10,6 +10,7 @@
 
 #include "base/json.h"
 #include "base/time.h"
+#include "base/url.h"
 
 namespace spanfold::client {
 
@@ -55,12 +56,8 @@ class Client {
   std::string link(std::string_view path, Query query = {}) const;
 
  private:
-  class Transfer;
-
   Options options_;
   std::unique_ptr<void, void (*)(void*)> curl_;
 };
-
-std::string percent_encode(std::string_view text);
 
 }  // namespace spanfold::client

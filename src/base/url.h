@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace spanfold {
+
+// Any text as one segment of a path, or one name or value of a query.
+std::string percent_encode(std::string_view text);
+
+// `query` is pairs of names and values, as they are meant.
+std::string with_query(std::string url, const auto& query) {
+  char separator = '?';
+  for (const auto& [name, value] : query) {
+    url += std::exchange(separator, '&') + percent_encode(name) + '=' + percent_encode(value);
+  }
+  return url;
+}
+
+}  // namespace spanfold
