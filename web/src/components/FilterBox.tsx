@@ -93,7 +93,7 @@ export function FilterBox({ filters, window, placeholder }: Props) {
 
   const expanded = open && suggestions.length > 0;
   return (
-    <div className="filter-box" role="search">
+    <div className="search-field filter-box" role="search">
       <Icon name="search" />
       <div className="filter-box-terms">
         {chips.map((filter, index) => (

@@ -72,7 +72,7 @@ export function ErrorsPage() {
   return (
     <>
       <h1 className="visually-hidden">Errors</h1>
-      <div className="toolbar errors-toolbar">
+      <div className="toolbar search-toolbar">
         <FilterBox
           filters={filters}
           window={window}
@@ -81,7 +81,7 @@ export function ErrorsPage() {
         <TimePicker window={window} range={list.meta && toRange(list.meta as WindowMeta)} onChange={setWindow} />
         <LiveControls window={window} held={reading} />
       </div>
-      <div className="toolbar errors-views">
+      <div className="toolbar slim errors-views">
         <Segmented label="State" options={VIEWS} value={view} onChange={setView} />
         <span className="muted figure wide-only">{list.total !== undefined && plural(list.total, "group")}</span>
         <span className="spacer" />

@@ -50,7 +50,7 @@ export function GroupPage({ id }: { id: string }) {
   return (
     <>
       <Heading group={group} />
-      <div className="toolbar errors-toolbar">
+      <div className="toolbar search-toolbar">
         <FilterBox filters={filters} window={window} placeholder="Filter this error's events" />
         <TimePicker window={window} range={toRange(group.meta)} onChange={setWindow} />
       </div>

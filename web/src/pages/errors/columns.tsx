@@ -33,7 +33,7 @@ export const WIDE_COLUMNS: GroupColumn[] = [
 function Name({ group }: { group: Group }) {
   const where = [group.versions, group.browsers, group.urls].flatMap(commonest).join(" · ");
   return (
-    <span className="group-name">
+    <span className="two-lines group-name">
       <span>
         <strong className="truncate">{group.type}</strong>
         <span className="truncate">{group.message}</span>
@@ -49,7 +49,7 @@ function Name({ group }: { group: Group }) {
 
 function ShortName({ group }: { group: Group }) {
   return (
-    <span className="group-name">
+    <span className="two-lines group-name">
       <span>
         <span className="result-name truncate">{group.type}</span>
         {group.state !== "open" && <StateBadge state={group.state} />}

@@ -49,7 +49,7 @@ export function ExplorerPage() {
   return (
     <>
       <h1 className="visually-hidden">Traces</h1>
-      <div className="toolbar explorer-toolbar">
+      <div className="toolbar search-toolbar">
         <FilterBox
           filters={filters}
           window={window}

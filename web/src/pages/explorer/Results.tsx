@@ -66,7 +66,7 @@ export function Results({ search, empty, onScrolled }: Props) {
 
   return (
     <section className="results" aria-label="Results">
-      <div className="toolbar">
+      <div className="toolbar slim">
         <Segmented label="List" options={{ traces: "Traces", spans: "Spans" }} value={view} onChange={setView} />
         <Segmented label="Order" options={{ start: "Newest", duration: "Slowest" }} value={sort} onChange={setSort} />
         <span className="muted figure wide-only">

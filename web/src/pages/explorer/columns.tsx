@@ -75,7 +75,7 @@ function name(row: Row) {
 
 function stackedName(row: Row) {
   return (
-    <span className="result-stack">
+    <span className="two-lines">
       <span>{name(row)}</span>
       <span className="muted">
         <ServiceName service={serviceOf(row)} />

@@ -19,7 +19,7 @@ export function TraceToolbar({ trace, view }: { trace: Trace; view: TraceView })
   };
   return (
     <>
-      <div className="toolbar trace-toolbar">
+      <div className="toolbar slim trace-toolbar">
         <FindBox view={view} />
         <Segmented label="Spans to show" options={shows} value={view.show} onChange={view.setShow} />
         <Segmented
@@ -44,7 +44,7 @@ function FindBox({ view }: { view: TraceView }) {
   const place = view.selected && view.order === "tree" ? nodes.indexOf(view.selected) + 1 : 0;
   const total = formatCount(nodes.length) + (cut ? "+" : "");
   return (
-    <div className="find-box" role="search">
+    <div className="search-field find-box" role="search">
       <Icon name="search" />
       <input
         ref={input}
