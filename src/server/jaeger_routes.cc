@@ -4,11 +4,12 @@
 #include "base/text.h"
 #include "formats/otlp_writer.h"
 #include "server/routes.h"
+#include "server/span_parameters.h"
 #include "traces/dependencies.h"
 #include "traces/facets.h"
 #include "traces/jaeger_json.h"
 #include "traces/trace.h"
-#include "traces/trace_ranking.h"
+#include "traces/trace_list.h"
 #include "traces/trace_summary.h"
 
 // Jaeger's query API. Its clients send parameters that Jaeger itself ignores, so here an unknown one is no fault.
@@ -125,31 +126,28 @@ json::array traces_in_order(store::Reader& reader, const std::vector<traces::Pla
   return found;
 }
 
-TraceId jaeger_trace_id(std::string_view text) {
-  if (const auto id = parse_trace_reference(text)) return *id;
-  fail(Fault::kInvalid, "{} is no trace id: give up to 32 hex digits", excerpt(text));
-}
-
 json::object jaeger_search(store::Reader& reader, Request& request) {
   std::vector<TraceId> ids;
-  for (const std::string& text : request.parameters.texts("traceID")) ids.push_back(jaeger_trace_id(text));
+  for (const std::string& text : request.parameters.texts("traceID")) ids.push_back(trace_id_from(text));
   if (!ids.empty()) return jaeger_envelope(traces_in_order(reader, traces::locate(reader, ids)));
   const int64_t limit = request.parameters.integer("limit", 0, 10'000).value_or(0);
   const traces::SpanQuery query{search_window(request.parameters), search_terms(request.parameters)};
   const traces::PageRequest page{.limit = static_cast<size_t>(limit == 0 ? 100 : limit)};
-  return jaeger_envelope(traces_in_order(reader, traces::rank_traces(reader, query, page)));
+  std::vector<traces::Placement> places;
+  for (const auto& row : traces::list_traces(reader, query, page).traces) places.push_back({row.trace_id, row.ticks});
+  return jaeger_envelope(traces_in_order(reader, places));
 }
 
 // Any `start` and `end` are only hints, which the trace summary makes needless. Grafana's are in the wrong unit.
 json::object jaeger_trace(store::Reader& reader, Request& request) {
-  const std::array ids{jaeger_trace_id(request.segments.at("id"))};
+  const std::array ids{trace_id_from(request.segments.at("id"))};
   json::array found = traces_in_order(reader, traces::locate(reader, ids));
   if (found.empty()) fail(Fault::kNotFound, "trace not found");
   return jaeger_envelope(std::move(found));
 }
 
 json::object jaeger_v3_trace(store::Reader& reader, Request& request) {
-  const traces::Trace trace = traces::load_trace(reader, jaeger_trace_id(request.segments.at("id")));
+  const traces::Trace trace = traces::load_trace(reader, trace_id_from(request.segments.at("id")));
   formats::OtlpJsonWriter writer;
   for (const traces::TraceNode& node : trace.nodes) {
     writer.set_origin(*node.span->origin);

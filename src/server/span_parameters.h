@@ -1,9 +1,16 @@
 #pragma once
 
+#include "base/error.h"
+#include "base/text.h"
 #include "server/parameters.h"
 #include "traces/span_filter.h"
 
 namespace spanfold::server {
+
+inline TraceId trace_id_from(std::string_view text) {
+  if (const std::optional<TraceId> id = parse_trace_reference(text)) return *id;
+  fail(Fault::kInvalid, "{} is no trace id: give up to 32 hex digits, or a traceparent", excerpt(text));
+}
 
 // An hour, or all time for a question about named traces.
 inline Duration default_span_window(const Parameters& parameters) {

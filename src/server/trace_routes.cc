@@ -19,12 +19,6 @@ traces::Order order_in(Parameters& parameters) {
   return static_cast<traces::Order>(parameters.choice("sort", {"start", "duration"}));
 }
 
-TraceId trace_id_in(const Request& request) {
-  const std::string& text = request.segments.at("id");
-  if (const std::optional<TraceId> id = parse_trace_reference(text)) return *id;
-  fail(Fault::kInvalid, "{} is no trace id: give up to 32 hex digits, or a traceparent", excerpt(text));
-}
-
 json::object trace_row(const traces::ListedTrace& trace) {
   return {{"trace_id", trace.trace_id.hex()},          {"start", format_time(trace.start)},
           {"duration_ns", trace.duration.count()},     {"span_count", trace.span_count},
@@ -92,7 +86,7 @@ Reply get_spans(const Services& services, Request& request) {
 }
 
 Reply get_trace(const Services& services, Request& request) {
-  const TraceId id = trace_id_in(request);
+  const TraceId id = trace_id_from(request.segments.at("id"));
   const auto detail = static_cast<Detail>(request.parameters.choice("detail", {"full", "outline"}));
   store::Reader reader = begin_query(services, request);
   const traces::Trace trace = traces::load_trace(reader, id);
@@ -115,7 +109,7 @@ Reply get_trace(const Services& services, Request& request) {
 }
 
 Reply get_span(const Services& services, Request& request) {
-  const TraceId trace_id = trace_id_in(request);
+  const TraceId trace_id = trace_id_from(request.segments.at("id"));
   const std::string& text = request.segments.at("span_id");
   const std::optional<SpanId> span_id = SpanId::from_hex(text);
   if (!span_id) fail(Fault::kInvalid, "{} is no span id: give up to 16 hex digits", excerpt(text));

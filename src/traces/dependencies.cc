@@ -1,21 +1,19 @@
 #include "traces/dependencies.h"
 
+#include "traces/span_tiers.h"
+
 namespace spanfold::traces {
 
 // Children meet their parents in a GROUP BY, which spills to disk where a join wouldn't. A client and a server that
 // share an id are one node, entered in the one's service and left in the other's.
 std::vector<Dependency> count_dependencies(store::Reader& reader, Window window) {
   engine::Params params;
-  params.set("from", window.from).set("to", window.to);
-  params.set("first_minute", minute_of(window.from)).set("last_minute", minute_of(window.to));
-  std::vector<Dependency> found;
-  reader.select(R"(
+  const std::string sql = fmt::format(R"(
       WITH nodes AS (
           SELECT trace_id, span_id, max(parent_span_id) AS parent,
                  argMin(service, kind != 'client') AS entered, argMin(service, kind != 'server') AS left_in
           FROM spans
-          WHERE tenant = {tenant:String} AND minute BETWEEN {first_minute:UInt32} AND {last_minute:UInt32}
-            AND start >= {from:Int64} AND start < {to:Int64}
+          WHERE tenant = {{tenant:String}} AND {}
           GROUP BY trace_id, span_id),
       families AS (
           SELECT anyIf(entered, is_parent) AS parent_entered, anyIf(left_in, is_parent) AS parent_left_in,
@@ -28,9 +26,11 @@ std::vector<Dependency> count_dependencies(store::Reader& reader, Window window)
       ARRAY JOIN arrayPushBack(arrayMap(child -> (parent_left_in, child), children), (parent_entered, parent_left_in)) AS call
       WHERE caller != callee
       GROUP BY caller, callee ORDER BY caller, callee)",
-                params, [&](std::string caller, std::string callee, uint64_t calls) {
-                  found.push_back({std::move(caller), std::move(callee), calls});
-                });
+                                      spans_in(window, params));
+  std::vector<Dependency> found;
+  reader.select(sql, params, [&](std::string caller, std::string callee, uint64_t calls) {
+    found.push_back({std::move(caller), std::move(callee), calls});
+  });
   return found;
 }
 

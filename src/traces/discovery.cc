@@ -16,7 +16,7 @@ ValueCounts count_in_sample(store::Reader& reader, Window window, std::string_vi
   const std::string sql = fmt::format(R"(
       SELECT arrayJoin({}) AS value, count() AS count
       FROM (SELECT attributes, resource FROM spans WHERE tenant = {{tenant:String}} AND {}
-            ORDER BY tenant DESC, minute DESC LIMIT {{sample:UInt64}})
+            ORDER BY tenant DESC, tick DESC LIMIT {{sample:UInt64}})
       GROUP BY value
       HAVING value != '' AND positionCaseInsensitiveUTF8(value, {{typed:String}}) > 0
       ORDER BY count DESC, value
@@ -57,23 +57,21 @@ std::optional<Extent> find_extent(store::Reader& reader) {
   engine::Params params;
   const std::string buckets = select_span_tiers(
       reader, {}, std::span(&kLatency5Min, 1), params,
-      "SELECT min(bucket) AS first, max(bucket) AS last FROM $rollup WHERE $where HAVING count() > 0",
-      "SELECT toInt64(min(minute)) AS first, toInt64(max(minute)) AS last FROM spans WHERE $where HAVING count() > 0");
-  std::vector<int64_t> minutes;
-  reader.select(buckets, params, [&](int64_t first, int64_t last) {
-    for (int64_t offset = 0; offset < kLatency5Min.width.count(); ++offset) {
+      "SELECT toUInt32(min(bucket)), toUInt32(max(bucket)) FROM $rollup WHERE $where HAVING count() > 0",
+      "SELECT min(minute), max(minute) FROM spans WHERE $where HAVING count() > 0");
+  std::vector<uint32_t> minutes;
+  reader.select(buckets, params, [&](uint32_t first, uint32_t last) {
+    for (uint32_t offset = 0; offset < kLatency5Min.width.count(); ++offset) {
       minutes.insert(minutes.end(), {first + offset, last + offset});
     }
   });
 
   std::optional<Extent> extent;
   reader.use_raw();
-  reader.select(R"(
-      SELECT min(start), max(start) FROM spans
-      WHERE tenant = {tenant:String} AND minute IN {minutes:Array(UInt32)}
-      HAVING count() > 0)",
-                engine::Params().set("minutes", minutes),
-                [&](Timestamp first, Timestamp last) { extent = {first, last}; });
+  const std::string sql =
+      fmt::format("SELECT min(start), max(start) FROM spans WHERE tenant = {{tenant:String}} AND {} HAVING count() > 0",
+                  spans_in_buckets(minutes, std::chrono::minutes(1), params));
+  reader.select(sql, params, [&](Timestamp first, Timestamp last) { extent = {first, last}; });
   return extent;
 }
 

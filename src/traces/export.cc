@@ -7,6 +7,7 @@
 #include "formats/flat_span.h"
 #include "formats/otlp_writer.h"
 #include "traces/logical_clock.h"
+#include "traces/span_tiers.h"
 #include "traces/trace_summary.h"
 
 namespace spanfold::traces {
@@ -32,11 +33,7 @@ class Exporter {
       : reader_(reader), unit_(unit), format_(format), write_(write) {
     const SpanFilter filter(reader, query);
     params_ = filter.params();
-    params_.set("export_from", query.window.from).set("export_to", query.window.to);
-    params_.set("first_minute", minute_of(query.window.from)).set("last_minute", minute_of(query.window.to));
-    matches_ = R"(minute BETWEEN {first_minute:UInt32} AND {last_minute:UInt32}
-                  AND start >= {export_from:Int64} AND start < {export_to:Int64} AND )" +
-               filter.all();
+    matches_ = fmt::format("{} AND {}", spans_in(query.window, params_), filter.all());
   }
 
   void run() {
@@ -45,7 +42,7 @@ class Exporter {
     const std::string sql = fmt::format(R"(
         SELECT trace_id, count() FROM spans
         WHERE tenant = {{tenant:String}} AND {}
-        GROUP BY trace_id ORDER BY min(minute), trace_id)",
+        GROUP BY trace_id ORDER BY min(tick), trace_id)",
                                         matches_);
     reader_.select_streaming(sql, params_, [&](TraceId trace_id, uint64_t count) {
       step.push_back(trace_id);
@@ -62,7 +59,7 @@ class Exporter {
   // The spans that are wanted come first. The rest of their traces follow where clocks need them.
   void write_traces(const std::vector<TraceId>& ids) {
     engine::Params params = params_;
-    const std::string of_traces = spans_of(reader_, ids, params);
+    const std::string of_traces = spans_of(locate(reader_, ids), params);
     const std::string wanted = unit_ == ExportUnit::kSpans ? matches_ : "true";
     SpanSet set;
     set.load(reader_, fmt::format("{} AND {}", of_traces, wanted), params);

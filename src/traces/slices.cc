@@ -5,42 +5,52 @@
 #include <utility>
 
 #include "traces/span_tiers.h"
+#include "traces/tick.h"
 
 namespace spanfold::traces {
 namespace {
 
 constexpr int kSliceGrowth = 8;
+constexpr std::chrono::minutes kBucketWidth = kFacets5Min.width;
 
 }  // namespace
 
 std::string Slice::condition(engine::Params& params) const {
   const std::string in_window = spans_in(window, params);
-  return minutes.empty() ? in_window : in_window + " AND minute IN " + params.bind("Array(UInt32)", minutes);
+  const bool has_gaps =
+      !buckets.empty() && kBucketWidth * std::ssize(buckets) < whole_buckets(window, kBucketWidth).length();
+  return has_gaps ? fmt::format("{} AND {}", in_window, spans_in_buckets(buckets, kBucketWidth, params)) : in_window;
 }
 
 Slices::Slices(store::Reader& reader, const SpanFilter& filter, Window window, uint64_t spans)
     : reader_(reader),
       filter_(filter),
       rest_(window),
-      unsurveyed_(whole_buckets(window, kFacets5Min.width)),
+      unsurveyed_(whole_buckets(window, kBucketWidth)),
       spans_(spans) {}
 
 std::optional<Slice> Slices::next() {
   if (rest_.empty()) return std::nullopt;
   if (!reader_.uses_rollups() || filter_.names_traces()) return Slice{std::exchange(rest_, {rest_.from, rest_.from})};
 
+  // It takes a tick at a time, as if each bucket's spans were spread evenly.
   Slice slice{rest_};
-  for (uint64_t taken = 0; taken < spans_ && (!surveyed_.empty() || survey()); surveyed_.pop_front()) {
-    slice.minutes.push_back(surveyed_.front().number);
-    taken += surveyed_.front().spans;
+  for (double taken = 0; taken < static_cast<double>(spans_) && !rest_.empty() && (!surveyed_.empty() || survey());) {
+    const auto [start, spans] = surveyed_.front();
+    const auto number = static_cast<uint32_t>(start.time_since_epoch() / kBucketWidth);
+    if (slice.buckets.empty() || slice.buckets.back() != number) slice.buckets.push_back(number);
+    const Timestamp end = std::min<Timestamp>(rest_.to, start + kBucketWidth);
+    rest_.to = std::max(rest_.from, align_down(end - Duration(1), kTickLength));
+    taken += static_cast<double>(spans) * (std::chrono::duration<double>(end - rest_.to) / kBucketWidth);
+    if (rest_.to == start) surveyed_.pop_front();
   }
-  if (slice.minutes.empty()) return std::nullopt;
-  rest_.to = slice.window.from = std::max(rest_.from, start_of_minute(slice.minutes.back()));
+  if (slice.buckets.empty()) return std::nullopt;
+  slice.window.from = rest_.to;
   spans_ *= kSliceGrowth;
   return slice;
 }
 
-// Reads ever further back until it finds minutes that can hold a match, and says whether it did.
+// Reads ever further back until it finds buckets that can hold a match, and says whether it did.
 bool Slices::survey() {
   const store::Tier tier = filter_.only(kColumnKeys) == filter_.only(kLatencyKeys) ? kLatency5Min : kFacets5Min;
   const std::string matching = filter_.only(kColumnKeys);
@@ -55,16 +65,10 @@ bool Slices::survey() {
         fmt::format("SELECT bucket, sum(span_count) FROM $rollup WHERE $where AND {} GROUP BY bucket", matching),
         fmt::format("SELECT minute - minute % 5 AS bucket, count() FROM spans WHERE $where AND {} GROUP BY bucket",
                     matching));
-    std::map<int64_t, uint64_t, std::greater<>> buckets;
-    reader_.select(sql, params, [&](int64_t bucket, uint64_t spans) { buckets[bucket] += spans; });
-
-    for (const auto& [bucket, spans] : buckets) {
-      for (int64_t minute = bucket + tier.width.count() - 1; minute >= bucket; --minute) {
-        const auto number = static_cast<uint32_t>(minute);
-        if (number < minute_of(rest_.from) || start_of_minute(number) >= rest_.to) continue;
-        surveyed_.push_back({number, spans / tier.width.count()});
-      }
-    }
+    std::map<Timestamp, uint64_t, std::greater<>> buckets;
+    reader_.select(sql, params,
+                   [&](int64_t minute, uint64_t spans) { buckets[Timestamp(std::chrono::minutes(minute))] += spans; });
+    for (const auto& [start, spans] : buckets) surveyed_.push_back({start, spans});
   }
   return !surveyed_.empty();
 }

@@ -14,7 +14,7 @@ namespace spanfold::traces {
 // A stretch of a window.
 struct Slice {
   Window window;
-  std::vector<uint32_t> minutes;  // The only ones in it that can hold a match; empty when any can.
+  std::vector<uint32_t> buckets;  // Of five minutes: the only ones that can hold a match. Empty when any can.
 
   std::string condition(engine::Params& params) const;
 };
@@ -31,8 +31,8 @@ class Slices {
   std::optional<Slice> next();
 
  private:
-  struct Minute {
-    uint32_t number;
+  struct Bucket {
+    Timestamp start;
     uint64_t spans;
   };
 
@@ -44,7 +44,7 @@ class Slices {
   Window unsurveyed_;
   uint64_t spans_;
   Duration reach_ = std::chrono::hours(6);
-  std::deque<Minute> surveyed_;  // Newest first.
+  std::deque<Bucket> surveyed_;  // Newest first.
 };
 
 }  // namespace spanfold::traces

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "traces/span_tiers.h"
 #include "traces/stored_json.h"
 
 namespace spanfold::traces {
@@ -18,24 +19,24 @@ Uint128 span_identity(const Tenant& tenant, TraceId trace_id, SpanId span_id, st
 
 void find_newest_spans(store::Reader& reader, std::span<const uint32_t> minutes,
                        const std::function<void(Timestamp)>& found) {
-  reader.select(R"(
-      SELECT max(start) FROM spans
-      WHERE tenant = {tenant:String} AND minute IN {minutes:Array(UInt32)}
-      GROUP BY minute)",
-                engine::Params().set("minutes", minutes), found);
+  engine::Params params;
+  const std::string sql =
+      fmt::format("SELECT max(start) FROM spans WHERE tenant = {{tenant:String}} AND {} GROUP BY minute",
+                  spans_in_buckets(minutes, std::chrono::minutes(1), params));
+  reader.select(sql, params, found);
 }
 
 void find_stored_spans(store::Reader& reader, std::span<const store::RowKey> keys,
                        const std::function<void(Uint128)>& found) {
-  std::set<std::pair<uint32_t, TraceId>> places;
+  std::set<std::pair<Tick, TraceId>> places;
   std::set<Timestamp> starts;
   for (const store::RowKey& key : keys) {
-    places.emplace(minute_of(key.time), key.locator);
+    places.emplace(tick_of(key.time), key.locator);
     starts.insert(key.time);
   }
   reader.select(R"(
       SELECT trace_id, span_id, service, kind, sent_name, start, duration FROM spans
-      WHERE tenant = {tenant:String} AND (minute, trace_id) IN {places:Array(Tuple(UInt32, UInt128))}
+      WHERE tenant = {tenant:String} AND (tick, trace_id) IN {places:Array(Tuple(UInt32, UInt128))}
         AND start IN {starts:Array(Int64)})",
                 engine::Params().set("places", places).set("starts", starts),
                 [&](TraceId trace_id, SpanId span_id, std::string_view service, SpanKind kind,
@@ -71,6 +72,7 @@ bool SpanBatch::try_add(const Span& span) {
            .locator = span.trace_id.value,
            .time = span.start});
   minute_.add(minute_of(span.start));
+  tick_.add(tick_of(span.start));
   trace_id_.add(span.trace_id);
   span_id_.add(span.span_id);
   parent_span_id_.add(span.parent_span_id);

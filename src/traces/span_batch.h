@@ -8,6 +8,7 @@
 #include "model/conventions.h"
 #include "model/span.h"
 #include "store/batch.h"
+#include "traces/tick.h"
 
 namespace spanfold::traces {
 
@@ -36,6 +37,7 @@ class SpanBatch final : public store::Batch, public SpanSink {
   std::string type_letters_;
 
   engine::Values<uint32_t> minute_{*this, "minute", "UInt32"};
+  engine::Values<Tick> tick_{*this, "tick", "UInt32"};
   engine::Values<TraceId> trace_id_{*this, "trace_id", "UInt128"};
   engine::Values<SpanId> span_id_{*this, "span_id", "UInt64"};
   engine::Values<SpanId> parent_span_id_{*this, "parent_span_id", "UInt64"};

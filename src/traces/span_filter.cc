@@ -144,7 +144,7 @@ SpanFilter::SpanFilter(store::Reader& reader, const SpanQuery& query) {
   }
 
   names_traces_ = !named.empty() && reader.uses_rollups();
-  if (names_traces_) by_key["trace_id"].all.push_back(spans_of(reader, named, params_));
+  if (names_traces_) by_key["trace_id"].all.push_back(spans_of(locate(reader, named), params_));
   for (auto& [key, alternatives] : by_key) {
     if (!alternatives.any.empty()) alternatives.all.push_back(joined(alternatives.any, " OR "));
     conditions_[key] = joined(alternatives.all, " AND ");

@@ -42,7 +42,7 @@ class SpanFilter {
   bool empty() const { return conditions_.empty(); }
   bool has(std::string_view key) const { return conditions_.contains(key); }
   bool has_only(std::span<const std::string_view> keys) const;
-  // Whether it lets only a few named traces through, whose minutes it knows.
+  // Whether it lets only a few named traces through, whose ticks it knows.
   bool names_traces() const { return names_traces_; }
   // The SETTINGS clause, if any, that suits a statement which reads the matching spans.
   std::string_view settings() const;

@@ -13,7 +13,7 @@ bool is_at(const SpanCursor& cursor, const SpanCursor& other) {
 }
 
 SpanCursor position_of(const Span& span, Order order) {
-  return {{order == Order::kStart ? unix_nanos(span.start) : span.duration().count(), span.trace_id}, span.span_id};
+  return {rank_of(span.trace_id, span.start, span.duration(), order), span.span_id};
 }
 
 }  // namespace

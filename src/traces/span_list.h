@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "traces/rank.h"
 #include "traces/span_filter.h"
 #include "traces/stored_spans.h"
-#include "traces/trace_ranking.h"
 
 namespace spanfold::traces {
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "traces/tick.h"
+
 namespace spanfold::traces {
 
 std::vector<store::Tier> counting_tiers(const SpanFilter& filter) {
@@ -19,11 +21,15 @@ std::vector<store::Tier> duration_tiers(const SpanFilter& filter, std::string_vi
 }
 
 std::string spans_in(Window window, engine::Params& params) {
-  // The minutes are for the primary key.
-  return fmt::format("minute BETWEEN {} AND {} AND start >= {} AND start < {}",
-                     params.bind("UInt32", minute_of(window.from)),
-                     params.bind("UInt32", minute_of(std::max(window.from, window.to - Duration(1)))),
+  // The ticks are for the primary key.
+  return fmt::format("tick BETWEEN {} AND {} AND start >= {} AND start < {}",
+                     params.bind("UInt32", tick_of(window.from)),
+                     params.bind("UInt32", tick_of(std::max(window.from, window.to - Duration(1)))),
                      params.bind("Int64", window.from), params.bind("Int64", window.to));
+}
+
+std::string spans_in_buckets(std::span<const uint32_t> buckets, std::chrono::minutes width, engine::Params& params) {
+  return fmt::format("intDiv(tick, {}) IN {}", width / kTickLength, params.bind("Array(UInt32)", buckets));
 }
 
 Window whole_buckets(Window window, Duration width) {

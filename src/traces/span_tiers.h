@@ -29,6 +29,8 @@ std::vector<store::Tier> duration_tiers(const SpanFilter& filter, std::string_vi
 
 // The condition for the spans that start in a window.
 std::string spans_in(Window window, engine::Params& params);
+// The same for some buckets, which are counted from the epoch.
+std::string spans_in_buckets(std::span<const uint32_t> buckets, std::chrono::minutes width, engine::Params& params);
 // The smallest window of whole buckets around `window`.
 Window whole_buckets(Window window, Duration width);
 

@@ -1,29 +1,31 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <vector>
 
-#include "model/span.h"
 #include "store/reader.h"
+#include "traces/listed_trace.h"
+#include "traces/rank.h"
 #include "traces/span_filter.h"
-#include "traces/trace_ranking.h"
 
 namespace spanfold::traces {
 
-// A row of the list. Its figures cover the whole trace, whatever the window and the filters.
-struct ListedTrace {
-  TraceId trace_id;
-  Timestamp start;
-  Duration duration{};
-  uint64_t span_count = 0;
-  uint64_t error_count = 0;
-  uint64_t service_count = 0;
-  // Of the earliest span without a parent, else of the earliest span.
-  std::string root_service;
-  std::string root_name;
-  SpanStatus root_status = SpanStatus::kUnset;
-  bool has_root = false;
+// Where one way to a page gives over to another. They change its cost, never its rows.
+struct Thresholds {
+  // Past this many lookups by id, one pass over the summary is cheaper.
+  size_t lookups = 50'000;
+  // So many spans are scanned quickly, and the set of their trace ids fits in a query's memory.
+  uint64_t few_spans = 2'000'000;
+};
+
+struct PageRequest {
+  Order order = Order::kStart;
+  size_t limit = 100;
+  std::optional<Rank> after;
+  Duration min_duration{};  // Of the whole trace.
+  Thresholds thresholds;
 };
 
 struct TracePage {
@@ -31,7 +33,7 @@ struct TracePage {
   std::optional<Rank> next;  // What to pass as `after`; absent on the last page.
 };
 
-// The traces with at least one span that passes the query.
+// The traces with at least one span that passes the query. It is exact for any window and filter.
 TracePage list_traces(store::Reader& reader, const SpanQuery& query, const PageRequest& page);
 
 }  // namespace spanfold::traces

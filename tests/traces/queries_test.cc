@@ -48,7 +48,7 @@ void check_trace_list(const SpanQuery& query) {
   PageRequest page{.order = data().pick({Order::kStart, Order::kStart, Order::kDuration}),
                    .limit = data().pick<size_t>({1, 3, 20, 150}),
                    .min_duration = data().pick<Duration>({0s, 0s, 0s, 1s, 1h}),
-                   .thresholds = data().pick<Thresholds>({{}, {}, {.lookups = 12, .spans_for_a_set = 0}, {500, 0}})};
+                   .thresholds = data().pick<Thresholds>({{}, {}, {.lookups = 12, .few_spans = 0}, {500, 0}})};
   SCOPED_TRACE(fmt::format("{} order={} limit={}", to_text(query), std::to_underlying(page.order), page.limit));
   const std::vector<std::string> expected = plain_traces(data().spans(), query, page);
 

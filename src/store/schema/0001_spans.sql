@@ -8,6 +8,7 @@ CREATE TABLE IF NOT EXISTS spans
     tenant          LowCardinality(String),
     day             Date,  -- Of the start; of the arrival for a span that is older than the retention.
     minute          UInt32 CODEC(Delta, ZSTD(1)),
+    tick            UInt32 CODEC(Delta, ZSTD(1)),  -- Ten seconds.
     trace_id        UInt128,
     span_id         UInt64 CODEC(NONE),
     parent_span_id  UInt64,  -- 0 for a root.
@@ -38,12 +39,11 @@ CREATE TABLE IF NOT EXISTS spans
 
     INDEX attribute_values mapValues(attributes) TYPE bloom_filter(0.01) GRANULARITY 2,
 
-    -- Where a trace's spans are. Times are offsets into the minute, which halves their size.
+    -- Where a trace's spans are. Times are offsets into the tick, which halves their size.
     PROJECTION trace_summary
     (
-        SELECT tenant, trace_id, minute, day,
-               min(start - minute * 60000000000), max(start - minute * 60000000000 + duration)
-        GROUP BY tenant, trace_id, minute, day
+        SELECT tenant, trace_id, tick, day, min(start % 10000000000), max(start % 10000000000 + duration)
+        GROUP BY tenant, trace_id, tick, day
     ) WITH SETTINGS (index_granularity = 256),
 
     -- Every facet key. Sketches are dear to merge, so the finest tier has counts alone.
@@ -95,21 +95,27 @@ CREATE TABLE IF NOT EXISTS spans
 )
 ENGINE = MergeTree
 PARTITION BY day
-PRIMARY KEY (tenant, minute, trace_id)
-ORDER BY (tenant, minute, trace_id, start)
+PRIMARY KEY (tenant, tick, trace_id)
+ORDER BY (tenant, tick, trace_id, start)
 SETTINGS index_granularity = 4096, min_compress_block_size = 8192, default_compression_codec = 'ZSTD(1)',
+         string_serialization_version = 'single_stream',  -- Lengths beside their texts compress better.
+         min_bytes_for_wide_part = 67108864,  -- A wide part has each dictionary once, not once a granule.
          deduplicate_merge_projection_mode = 'rebuild', lightweight_mutation_projection_mode = 'rebuild'
 COMMENT 'sharded by trace_id';
 
 CREATE VIEW IF NOT EXISTS trace_summary AS
-SELECT tenant, trace_id, minute, day,
-       minute * 60000000000 + finalizeAggregation(`min(minus(start, multiply(minute, 60000000000)))`) AS first_start,
-       minute * 60000000000 + finalizeAggregation(`max(plus(minus(start, multiply(minute, 60000000000)), duration))`) AS last_end
+SELECT tenant, trace_id, tick, day,
+       tick * 10000000000 + finalizeAggregation(`min(modulo(start, 10000000000))`) AS first_start,
+       tick * 10000000000 + finalizeAggregation(`max(plus(modulo(start, 10000000000), duration))`) AS last_end
 FROM mergeTreeProjection(currentDatabase(), 'spans', 'trace_summary');
+
+-- Its key alone, which takes a third less time to plan.
+CREATE VIEW IF NOT EXISTS trace_ticks AS
+SELECT tenant, trace_id, tick, day FROM mergeTreeProjection(currentDatabase(), 'spans', 'trace_summary');
 
 -- Stands in for trace_summary where that is switched off or incomplete.
 CREATE VIEW IF NOT EXISTS trace_summary_from_raw AS
-SELECT tenant, trace_id, minute, day, start AS first_start, start + duration AS last_end
+SELECT tenant, trace_id, tick, day, start AS first_start, start + duration AS last_end
 FROM spans;
 
 CREATE VIEW IF NOT EXISTS facets_daily AS
