@@ -63,6 +63,11 @@ void Repeats::learn_horizons(store::Reader& reader, std::span<const Batch* const
     }
   }
   if (unknown.empty()) return;
+  // Or else every tenant would hold up the first commit of every minute with a query.
+  constexpr uint32_t kMinutesAhead = 60;
+  for (uint32_t minute = std::ranges::max(unknown), last = minute + kMinutesAhead; minute <= last; ++minute) {
+    if (minutes.try_emplace(minute).second) unknown.push_back(minute);
+  }
   minute_count_ += unknown.size();
   table_.find_newest(reader, unknown, [&](Timestamp newest) { minutes.at(minute_of(newest)).horizon = newest; });
 }

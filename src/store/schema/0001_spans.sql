@@ -12,7 +12,7 @@ CREATE TABLE IF NOT EXISTS spans
     trace_id        UInt128,
     span_id         UInt64 CODEC(NONE),
     parent_span_id  UInt64,  -- 0 for a root.
-    start           Int64 CODEC(Delta, ZSTD(1)),
+    start           Int64 CODEC(Delta, T64('bit'), ZSTD(1)),
     duration        Int64 CODEC(T64, ZSTD(1)),
 
     -- The facet keys, computed at ingest. An absent value is ''.
@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS spans
     root            Bool,
 
     sent_name       LowCardinality(String),
-    attributes      Map(LowCardinality(String), String),
+    attributes      Map(LowCardinality(String), String) CODEC(ZSTD(3)),
     attribute_types LowCardinality(String),  -- A letter for each attribute, in order.
     resource        LowCardinality(String),  -- JSON: {"key": [type letter, text]}
     scope           LowCardinality(String),  -- JSON
