@@ -1,6 +1,6 @@
 import { fillLayouts, PLAIN, ROLLED_UP } from "./layouts/layouts.js";
 import { peakMiB, resetPeakMemory, summarize } from "./support/measure.js";
-import { ask, DAY, IN_BULK, lastOf, loadSpans, timeRoute } from "./support/spans.js";
+import { ask, DAY, IN_BULK, lastOf, loadSpans, mergeClosedDays, timeRoute } from "./support/spans.js";
 
 export const about = "the list over a day of 62M spans, beside the Collector's layout (a) and the usual rollups (b)";
 
@@ -40,6 +40,7 @@ export async function run({ scale, report, serve }) {
   const { api } = server;
   const window = lastOf(DAY);
   await loadSpans(server, { spans: 62e6 * scale, window, ...IN_BULK });
+  await mergeClosedDays(server);
 
   const list = await timeRoute(api, "traces", window);
   report.add("The list", list);

@@ -1,5 +1,5 @@
 import { fillLayouts, PLAIN, ROLLED_UP } from "./layouts/layouts.js";
-import { DAY, IN_BULK, lastOf, loadSpans, timeOneTrace, timeRoute } from "./support/spans.js";
+import { DAY, IN_BULK, lastOf, loadSpans, mergeClosedDays, timeOneTrace, timeRoute } from "./support/spans.js";
 
 export const about = "100M spans in 30 days: facets beside (a) and (b), and the cost of history";
 
@@ -10,8 +10,7 @@ export async function run({ scale, report, serve }) {
   const loadDays = async (first, days) => {
     const window = { from: month.from + first * DAY, to: month.from + (first + days) * DAY };
     const load = await loadSpans(server, { spans: (100e6 * scale * days) / 30, window, ...IN_BULK });
-    // As the server would by itself, some minutes after each day's end.
-    await api.post("store/merge");
+    await mergeClosedDays(server);
     return load;
   };
 
@@ -23,7 +22,8 @@ export async function run({ scale, report, serve }) {
     "A day's facets": await timeRoute(api, "facets", today),
   });
   const young = await timeRecent();
-  await loadDays(0, 27);
+  // In steps, so that no merge outlasts the five minutes that `fetch` waits for an answer.
+  for (const first of [0, 9, 18]) await loadDays(first, 9);
   for (const [measure, old] of Object.entries(await timeRecent())) {
     report.add(`${measure}, with 30 days stored`, old);
     report.add(`${measure}, 30 days stored against 3`, old.p50 / young[measure].p50, "times as long", { atMost: 3 });

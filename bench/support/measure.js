@@ -16,14 +16,19 @@ export const summarize = ([cold, ...warm]) => ({ cold, p50: percentile(warm, 0.5
  * Times `call(0)`, which is the cold one, and then `call(1)` to `call(count)`, in milliseconds. Each must ask
  * something else, so that no cache answers.
  */
-export async function timeCalls(count, call) {
-  const times = [];
-  while (times.length <= count) {
-    const began = performance.now();
-    await call(times.length);
-    times.push(performance.now() - began);
+export const timeCalls = async (count, call) => (await timeInTurns(count, [call]))[0];
+
+/** The same for several calls, which take turns, so that a machine's slow minute is slow for all of them. */
+export async function timeInTurns(count, calls) {
+  const times = calls.map(() => []);
+  for (let i = 0; i <= count; ++i) {
+    for (const [turn, call] of calls.entries()) {
+      const began = performance.now();
+      await call(i);
+      times[turn].push(performance.now() - began);
+    }
   }
-  return summarize(times);
+  return times.map(summarize);
 }
 
 /** User and system time of all its threads so far. */

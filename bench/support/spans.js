@@ -48,6 +48,12 @@ export async function loadSpans({ url, pid }, plan) {
   return { ...sent, window: plan.window, cpuSeconds: cpuSeconds(pid) - before };
 }
 
+/** As the server would by itself, some minutes after each day's end. */
+export async function mergeClosedDays({ api, pid }) {
+  await api.post("store/merge");
+  await settle(pid);
+}
+
 /** The stretch of `length` that ended at the last whole minute. */
 export function lastOf(length) {
   const to = Date.now() - (Date.now() % MINUTE);
