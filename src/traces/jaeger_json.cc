@@ -94,13 +94,26 @@ std::vector<SpanId> distinct_ids(std::span<const StoredSpan> spans, std::set<Spa
   return ids;
 }
 
-// Gives the id of the span's process, which it adds if it is new.
-std::string process_id_of(const StoredSpan& span, std::map<std::string, std::string>& ids, json::object& processes) {
-  json::object process{{"serviceName", span.service}, {"tags", jaeger_tags(span.origin->resource, "service.name")}};
-  const auto [known, is_new] = ids.try_emplace(to_text(process), fmt::format("p{}", ids.size() + 1));
-  if (is_new) processes[known->second] = std::move(process);
-  return known->second;
-}
+// A trace's processes, by the ids that its spans know them by.
+class Processes {
+ public:
+  const std::string& id_of(const StoredSpan& span) {
+    std::string& id = by_origin_[span.origin];
+    if (!id.empty()) return id;
+    json::object process{{"serviceName", span.service}, {"tags", jaeger_tags(span.origin->resource, "service.name")}};
+    // Origins that differ only in their scope are one process.
+    const auto [known, is_new] = by_text_.try_emplace(to_text(process), fmt::format("p{}", by_text_.size() + 1));
+    if (is_new) all_[known->second] = std::move(process);
+    return id = known->second;
+  }
+
+  json::object take() { return std::move(all_); }
+
+ private:
+  std::map<const Origin*, std::string> by_origin_;
+  std::map<std::string, std::string> by_text_;
+  json::object all_;
+};
 
 }  // namespace
 
@@ -108,8 +121,7 @@ json::object to_jaeger_json(std::span<const StoredSpan> spans) {
   const Tree tree = build_tree(spans);
   std::set<SpanId> sent_ids;
   const std::vector<SpanId> ids = distinct_ids(spans, sent_ids);
-  std::map<std::string, std::string> process_ids;
-  json::object processes;
+  Processes processes;
   json::array list;
   for (size_t i = 0; i < spans.size(); ++i) {
     const Span& span = spans[i].sent;
@@ -124,14 +136,14 @@ json::object to_jaeger_json(std::span<const StoredSpan> spans) {
                      {"duration", whole_micros(span.duration())},
                      {"tags", tags_of_span(spans[i])},
                      {"logs", logs_of_span(span)},
-                     {"processID", process_id_of(spans[i], process_ids, processes)},
+                     {"processID", processes.id_of(spans[i])},
                      {"warnings", nullptr}});
   }
   json::array warnings;
   for (const Warning& warning : tree.warnings) warnings.emplace_back(warning.message);
   return {{"traceID", spans.front().sent.trace_id.hex()},
           {"spans", std::move(list)},
-          {"processes", std::move(processes)},
+          {"processes", processes.take()},
           {"warnings", warnings.empty() ? json::value() : json::value(std::move(warnings))}};
 }
 
