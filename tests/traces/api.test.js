@@ -57,6 +57,37 @@ test("the list pages through whole traces", async () => {
   assert.deepEqual((await api.get("traces", { ...WINDOW, rollups: "off" })).meta.served_by, ["raw"]);
 });
 
+test("a later page finds a trace that matches only long after it starts", async () => {
+  const own = freshApi();
+  const failed = (trace, start, id = 1) => ({ trace, id, start: HOUR + start, status: "error" });
+  await own.send([
+    ...[1, 2, 4, 5, 6].map((trace) => failed(trace, trace * 60_000)),
+    { trace: 3, id: 1, start: HOUR + 3 * 60_000 },
+    { ...failed(3, 50 * 60_000, 2), parent: 1 },
+  ]);
+  const query = { ...WINDOW, error: true, limit: 1 };
+  const listed = [];
+  for (let page = await own.get("traces", query); ;) {
+    listed.push(...page.traces.map((trace) => trace.trace_id));
+    if (!page.next_cursor) break;
+    page = await own.get("traces", { ...query, cursor: page.next_cursor });
+  }
+  assert.deepEqual(listed, [6, 5, 4, 3, 2, 1].map(traceId));
+});
+
+test("a trace that runs for days is whole", async () => {
+  const own = freshApi();
+  const count = 25_000;
+  const spans = Array.from({ length: count }, (_, i) => ({ trace: 1, id: i + 1, start: HOUR - i * 10_000 }));
+  await own.send([...spans, { trace: 2, id: 1, start: HOUR - 1 }]);
+  const { traces } = await own.get("traces", WINDOW);
+  assert.deepEqual(
+    traces.map((trace) => [trace.trace_id, trace.span_count]),
+    [[traceId(1), count]],
+  );
+  assert.equal((await own.get(`traces/${traceId(1)}`, { detail: "outline" })).spans.length, count);
+});
+
 test("filters, orders and floors choose the traces", async () => {
   for (const [query, expected] of [
     ["sort=duration", [2, 1, 3]],

@@ -45,7 +45,7 @@ class AwkwardTraces {
   Timestamp any_time() {
     using namespace std::chrono_literals;
     const Timestamp time = midnight_ - 30h + Duration(below(Duration(60h).count()));
-    return align_down(time, pick<Duration>({1ns, 1ns, 1min, 5min, 1h, 1h, 24h})) +
+    return align_down(time, pick<Duration>({1ns, 1ns, 10s, 1min, 5min, 1h, 1h, 24h})) +
            pick<Duration>({0ns, 0ns, -1ns, 1ns});
   }
 
