@@ -63,13 +63,6 @@ Value value_from_plain_json(const json::value& value, Arena& arena) {
   return {value.is_array() ? ValueType::kArray : ValueType::kMap, arena.copy(to_text(value))};
 }
 
-Attributes attributes_from_plain_json(const json::object& object, Arena& arena) {
-  std::vector<Attribute> attributes;
-  attributes.reserve(object.size());
-  for (const auto& [key, value] : object) attributes.push_back({arena.copy(key), value_from_plain_json(value, arena)});
-  return arena.copy<Attribute>(attributes);
-}
-
 json::object to_typed_json(Attributes attributes) {
   json::object object(attributes.size());
   for (const auto& [key, value] : attributes) {

@@ -13,7 +13,6 @@ void append_plain_json(std::string& out, const Value& value);
 json::value to_plain_json(const Value& value);
 json::object to_plain_json(Attributes attributes);
 Value value_from_plain_json(const json::value& value, Arena& arena);
-Attributes attributes_from_plain_json(const json::object& object, Arena& arena);
 
 // The typed form, as stored: `{"retries": ["i", "3"]}`. It loses nothing, and SQL can pick a value's text from it.
 json::object to_typed_json(Attributes attributes);

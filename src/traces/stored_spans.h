@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -40,9 +39,5 @@ class SpanSet {
   std::unique_ptr<SpanDecoder> decoder_;
   std::vector<StoredSpan> spans_;
 };
-
-// The same rows one at a time, however many there are. A span lasts for its call, and its origin for the scan.
-void scan_spans(store::Reader& reader, std::string_view clauses, engine::Params params,
-                const std::function<void(const StoredSpan&)>& visit);
 
 }  // namespace spanfold::traces
