@@ -15,6 +15,10 @@ namespace {
 
 constexpr Rank kAboveAll{std::numeric_limits<int64_t>::max(), {~Uint128{0}}};
 
+// In-order aggregation is quicker on smaller blocks than the engine's defaults.
+constexpr std::string_view kInOrder =
+    "optimize_aggregation_in_order = 1, max_block_size = 8192, aggregation_in_order_max_block_bytes = 1000000";
+
 // Three ways to the same page. The first two give up when they can't prove theirs cheaply.
 class Ranking {
  public:
@@ -155,8 +159,9 @@ class Ranking {
            AND max(tick BETWEEN {{first_tick:UInt32}} AND {{last_tick:UInt32}})
         ORDER BY nanos DESC, trace_id DESC
         LIMIT {{limit:UInt64}}
-        SETTINGS optimize_aggregation_in_order = {:d}, distributed_product_mode = 'local')",
-                                        summary_table(reader_, params), condition, reader_.uses_rollups());
+        SETTINGS distributed_product_mode = 'local', {})",
+                                        summary_table(reader_, params), condition,
+                                        reader_.uses_rollups() ? kInOrder : "optimize_aggregation_in_order = 0");
     return select_ids(sql, params);
   }
 
