@@ -22,8 +22,7 @@ export async function run({ scale, report, serve }) {
     "A day's facets": await timeRoute(api, "facets", today),
   });
   const young = await timeRecent();
-  // In steps, so that no merge outlasts the five minutes that `fetch` waits for an answer.
-  for (const first of [0, 9, 18]) await loadDays(first, 9);
+  await loadDays(0, 27);
   for (const [measure, old] of Object.entries(await timeRecent())) {
     report.add(`${measure}, with 30 days stored`, old);
     report.add(`${measure}, 30 days stored against 3`, old.p50 / young[measure].p50, "times as long", { atMost: 3 });

@@ -1,5 +1,9 @@
 // Loads the shop's spans into a server, and measures what that costs it.
 
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
 import { cpuSeconds, runProgram, settle, summarize, timeCalls } from "./measure.js";
 
 export const MINUTE = 60_000;
@@ -48,9 +52,10 @@ export async function loadSpans({ url, pid }, plan) {
   return { ...sent, window: plan.window, cpuSeconds: cpuSeconds(pid) - before };
 }
 
-/** As the server would by itself, some minutes after each day's end. */
-export async function mergeClosedDays({ api, pid }) {
-  await api.post("store/merge");
+/** As the server would by itself, some minutes after each day's end. It can outlast the patience of `fetch`. */
+export async function mergeClosedDays({ url, pid }) {
+  const [reply] = await once(request(`${url}/api/v1/store/merge`, { method: "POST" }).end(), "response");
+  assert.equal(reply.statusCode, 200, await text(reply));
   await settle(pid);
 }
 
