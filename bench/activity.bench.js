@@ -5,7 +5,6 @@ import { Session, startPostgres } from "../tests/support/postgres.js";
 import { cpuSeconds, diskBytes, percentile, settle, timeCalls } from "./support/measure.js";
 
 export const about = "10M events beside an indexed PostgreSQL: the copy, disk, queries and the trigger's cost";
-export const usual = false;
 
 const END = Date.UTC(2026, 0, 15);
 const DAY = 86_400_000;

@@ -5,7 +5,6 @@ import { cpuSeconds, peakMiB, settle, timeCalls } from "./support/measure.js";
 import { asQuery, HOUR, lastOf, loadSpans, pickTrace, ragged } from "./support/spans.js";
 
 export const about = "4M spans in an hour on two shards: what each process spends, with and without `--sole-writer`";
-export const usual = false;
 
 async function measureIngest({ scale, report, serve }, cluster, args) {
   const server = await serve({ cluster, args });

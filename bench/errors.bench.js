@@ -4,7 +4,6 @@ import { cpuSeconds, diskBytes, peakMiB, resetPeakMemory, settle, timeCalls } fr
 import { asQuery, DAY, lastOf, ragged } from "./support/spans.js";
 
 export const about = "2M errors in a day, in 500,000 groups, from 200,000 users: two passes against the single query";
-export const usual = true;
 
 const LIMITS_MS = { last_seen: 150, count: 150, users: 500 };
 

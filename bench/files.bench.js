@@ -7,7 +7,6 @@ import { cpuSeconds, peakMiB, timeCalls } from "./support/measure.js";
 import { asQuery, HOUR, lastOf, loadSpans, pickTrace } from "./support/spans.js";
 
 export const about = "1M spans out to Parquet and OTLP JSON and back in: size, CPU and memory";
-export const usual = false;
 
 /** Runs a command. Gives its output, the CPU time of it and the server together, and its own peak memory. */
 async function measure(server, words) {

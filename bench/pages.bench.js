@@ -3,7 +3,6 @@ import { deepTrace, wideTrace } from "../tests/web/fixtures.js";
 import { percentile } from "./support/measure.js";
 
 export const about = "huge traces in Chromium: the time to open them, and to draw a frame while they scroll";
-export const usual = true;
 
 const OPENINGS = 5;
 
