@@ -1,6 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 
 add_custom_target(bench)
+add_dependencies(bench clickhouse_node)
 
 # bench/NAME.cc does what Node.js is too slow for or has no access to, and becomes build/bench/NAME.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
