@@ -17,6 +17,7 @@ add_custom_command(
 add_custom_target(notices ALL DEPENDS ${notices})
 install(FILES ${notices} TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 
 # Only the .deb has the service, whose paths are fixed.
 install(FILES spanfold.service DESTINATION lib/systemd/system COMPONENT service EXCLUDE_FROM_ALL)

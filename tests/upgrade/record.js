@@ -1,0 +1,30 @@
+// Records what a release stores and answers, for upgrade.test.js:
+//
+//   TEST_PROGRAM=path/to/released/spanfold node tests/upgrade/record.js tests/upgrade/fixtures/format5
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { startServer } from "../support/server.js";
+import { ADMIN_TOKEN, answersOf, questionsFor, stock, TENANTS } from "./contents.js";
+
+const folder = process.argv[2];
+mkdirSync(folder, { recursive: true });
+
+const recorded = Date.now();
+const server = await startServer({ token: ADMIN_TOKEN, args: ["--admin-token", ADMIN_TOKEN, "--retention", "90d"] });
+const tenants = {};
+for (const tenant of TENANTS) {
+  const api = server.api.as({ tenant });
+  const tokens = await stock(api, recorded);
+  const questions = await questionsFor(api, recorded);
+  tenants[tenant] = { tokens, answers: await answersOf(api, questions) };
+}
+const backup = await server.cli(["backup", "--output", join(folder, "spanfold.backup")]);
+assert.equal(backup.code, 0, backup.stderr);
+await server.stop();
+
+const withoutOwners = ["--owner=0", "--group=0", "--numeric-owner"];
+execFileSync("tar", ["-czf", join(folder, "store.tar.gz"), ...withoutOwners, "-C", server.data, "."]);
+writeFileSync(join(folder, "answers.json"), `${JSON.stringify({ recorded, tenants })}\n`);

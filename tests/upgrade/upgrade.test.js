@@ -1,0 +1,68 @@
+// What each release stored, and each of its backups, must give the answers that the release gave. record.js makes the
+// fixtures.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { GIVEN_CLUSTER, storeEnvironment } from "../support/clickhouse.js";
+import { run, scratchFolder, startServer } from "../support/server.js";
+import { ADMIN_TOKEN, answersOf, telemetryOf, uploadActivity } from "./contents.js";
+
+const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
+
+/** A reply without the fields that were added after `recorded`. */
+function asRecorded(reply, recorded) {
+  if (reply === null || recorded === null || typeof reply !== "object" || typeof recorded !== "object") return reply;
+  if (Array.isArray(reply)) return reply.map((item, index) => asRecorded(item, recorded[index]));
+  return Object.fromEntries(Object.keys(recorded).map((key) => [key, asRecorded(reply[key], recorded[key])]));
+}
+
+async function assertAnswers(api, recorded) {
+  for (const [index, { path, reply }] of (await answersOf(api, recorded)).entries()) {
+    assert.deepEqual({ [path]: asRecorded(reply, recorded[index].reply) }, { [path]: recorded[index].reply });
+  }
+}
+
+async function assertWhole(data, { recorded, tenants }) {
+  const args = ["--admin-token", ADMIN_TOKEN, "--retention", "36500d"];
+  const server = await startServer({ data, token: ADMIN_TOKEN, args });
+  for (const [tenant, { tokens, answers }] of Object.entries(tenants)) {
+    const api = server.api.as({ tenant });
+    await assertAnswers(api, answers);
+
+    assert.equal((await api.as({ token: tokens.revoked }).request("GET", "whoami")).status, 401);
+    assert.equal((await api.as({ token: tokens.viewer }).get("whoami")).viewer, "anonymous");
+    assert.deepEqual((await api.get("activity/sync")).checkpoint, { at: 7 });
+
+    // Old telemetry is still known as a repeat, and an erased author stays out.
+    const sender = api.as({ token: tokens.ingest });
+    for (const [path, options] of telemetryOf(tenant, recorded)) await sender.expect("POST", path, options);
+    await uploadActivity(api, "events", [{ id: 5, author_id: 3, action: "pushed", created_at: "2026-01-01" }]);
+    assert.deepEqual((await api.get("activity/feed", { user: 3 })).events, []);
+  }
+  assert.equal(await server.api.metric("spanfold_spans_accepted_total"), 0);
+  assert.equal(await server.api.metric("spanfold_errors_accepted_total"), 0);
+  assert.deepEqual(await server.api.post("store/verify"), { sound: true, findings: [] });
+  await server.stop();
+}
+
+for (const format of readdirSync(FIXTURES)) {
+  const file = (name) => join(FIXTURES, format, name);
+  const record = JSON.parse(readFileSync(file("answers.json"), "utf8"));
+
+  test(`a store of ${format} opens whole`, { skip: Boolean(GIVEN_CLUSTER) }, async () => {
+    const data = scratchFolder();
+    execFileSync("tar", ["-xzpf", file("store.tar.gz"), "--no-same-owner", "-C", data]);
+    await assertWhole(data, record);
+  });
+
+  test(`a backup of ${format} restores whole`, async () => {
+    const data = scratchFolder();
+    const restore = await run(["restore", file("spanfold.backup"), "--data", data], { env: storeEnvironment(data) });
+    assert.equal(restore.code, 0, restore.stderr);
+    await assertWhole(data, record);
+  });
+}
