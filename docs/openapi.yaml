@@ -1077,6 +1077,29 @@ paths:
                 properties: { tenant: { type: string }, scope: { type: string }, viewer: { type: [string, "null"] } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /api/v1/tenants:
+    get:
+      operationId: listTenants
+      tags: [Access]
+      summary: The tenants that have data or tokens
+      security: [{ token: [operator] }]
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tenants]
+                properties:
+                  tenants:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, spans, errors]
+                      properties: { name: { type: string }, spans: { type: integer }, errors: { type: integer } }
+        default: { $ref: "#/components/responses/Failure" }
+
   /api/v1/tokens:
     post:
       operationId: createToken
@@ -1156,7 +1179,7 @@ paths:
               type: object
               description: Give one of `user`, `attr`, `activity_user` and `all`.
               properties:
-                user: { type: string }
+                user: { type: string, description: "An id, an email or a name. The user's whole traces go." }
                 attr: { type: string, description: "`KEY=VALUE`" }
                 activity_user: { type: string }
                 all: { const: true }
@@ -1324,7 +1347,7 @@ paths:
     get:
       operationId: getReadiness
       tags: [Operations]
-      summary: Whether it takes writes
+      summary: Whether the store answers, and has room for writes
       security: []
       responses:
         "200": { description: It does., content: { text/plain: {} } }
@@ -1841,6 +1864,7 @@ components:
       properties:
         partialSuccess:
           type: object
+          description: With a count of 0, it only warns of a wrong clock.
           required: [errorMessage]
           properties:
             rejectedSpans: { type: string }
@@ -2137,12 +2161,34 @@ components:
         total_ns: { type: integer }
         p95_within_ns: { type: integer }
         max_ns: { type: integer }
+    Refusal:
+      type: object
+      required: [time, tenant, route, status, reason, fix, count]
+      properties:
+        time: { $ref: "#/components/schemas/Time" }
+        tenant: { type: [string, "null"], description: Null when the request didn't show whose it was. }
+        route: { type: string, description: The method and the path. Empty for what was not HTTP. }
+        status: { type: integer, description: "HTTP's, which also stands for gRPC's." }
+        reason: { type: string }
+        fix: { type: string }
+        count: { type: integer, description: Of equal refusals. The time is that of the latest. }
     Status:
       type: object
-      required: [version, started, memory, bodies, queue, counters, commits, routes, store, store_failure]
+      required:
+        [version, started, health, refusals, memory, bodies, queue, counters, commits, routes, store, store_failure]
       properties:
         version: { type: string }
         started: { $ref: "#/components/schemas/Time" }
+        health:
+          type: object
+          required: [state, summary]
+          properties:
+            state: { enum: [healthy, warning, failing] }
+            summary: { type: string, description: "The worst that is wrong, in one line." }
+        refusals:
+          type: array
+          description: The latest telemetry that was refused, newest first. Empty for the metrics token.
+          items: { $ref: "#/components/schemas/Refusal" }
         memory: { $ref: "#/components/schemas/Usage" }
         bodies: { $ref: "#/components/schemas/Usage" }
         queue: { $ref: "#/components/schemas/Usage" }
@@ -2170,8 +2216,9 @@ components:
               times: { $ref: "#/components/schemas/Times" }
         store:
           type: [object, "null"]
-          required: [disk_free_bytes, disk_size_bytes, tables, rollups, syncs]
+          required: [retention_ns, disk_free_bytes, disk_size_bytes, tables, rollups, syncs]
           properties:
+            retention_ns: { type: integer }
             disk_free_bytes: { type: integer }
             disk_size_bytes: { type: integer }
             tables:

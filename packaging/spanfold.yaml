@@ -3,6 +3,7 @@ data: /var/lib/spanfold/data
 retention: 30d
 max-memory: 2GiB
 
-# To listen beyond loopback, put SPANFOLD_ADMIN_TOKEN=... into /etc/spanfold/environment, with mode 600.
+# To listen beyond loopback, put SPANFOLD_ADMIN_TOKEN=... into /etc/spanfold/environment, with mode 600,
+# and name a `tls-cert` and a `tls-key` here.
 listen: 127.0.0.1:4318
 grpc-listen: 127.0.0.1:4317

@@ -15,6 +15,7 @@ namespace spanfold::access {
 namespace {
 
 constexpr Duration kReloadInterval = std::chrono::seconds(2);
+constexpr Duration kMostStaleness = std::chrono::seconds(8);
 constexpr size_t kMostPerTenant = 1000;
 
 // Secrets are long and random, so a fast hash guards them, and comparing hashes leaks nothing through timing.
@@ -33,12 +34,14 @@ std::string new_secret() {
 
 }  // namespace
 
-Tokens::Tokens(engine::Engine& engine, const ConfiguredTokens& configured) : engine_(engine) {
+Tokens::Tokens(engine::Engine& engine, const ConfiguredTokens& configured, bool is_shared)
+    : engine_(engine), is_shared_(is_shared) {
   reload();
   if (configured.admin.empty()) return;
   configured_.emplace(hash_of(configured.admin), TokenScope::kOperator);
   if (!configured.metrics.empty()) configured_.emplace(hash_of(configured.metrics), TokenScope::kMonitor);
-  reloading_.emplace("reading the tokens", kReloadInterval, [this](const std::stop_token&) { reload(); });
+  if (is_shared)
+    reloading_.emplace("reading the tokens", kReloadInterval, [this](const std::stop_token&) { reload(); });
 }
 
 bool Tokens::any_stored() const {
@@ -50,6 +53,9 @@ std::optional<Token> Tokens::find(std::string_view secret) const {
   const std::string hash = hash_of(secret);
   if (configured_.contains(hash)) return Token{.scope = configured_.at(hash)};
   const std::scoped_lock lock(mutex_);
+  if (is_shared_ && !secret.empty() && std::chrono::steady_clock::now() - read_at_ > kMostStaleness) {
+    fail(Fault::kUnavailable, "the token can't be checked while the store doesn't answer: try again later");
+  }
   const auto found = by_hash_.find(hash);
   if (found == by_hash_.end()) return std::nullopt;
   return found->second;
@@ -110,8 +116,10 @@ void Tokens::write(const Token& token, bool revoked) {
 
 void Tokens::reload() {
   const std::scoped_lock store_lock(store_mutex_);
+  const auto asked_at = std::chrono::steady_clock::now();
   const engine::Output output =
-      engine_.run({.sql = "SELECT hash, tenant, scope, name, viewer, created FROM tokens FINAL WHERE NOT revoked"});
+      engine_.run({.sql = "SELECT hash, tenant, scope, name, viewer, created FROM tokens FINAL WHERE NOT revoked",
+                   .workload = engine::Workload::kControl});
   std::map<std::string, Token> stored;
   engine::RowReader().each(output.bytes, [&](const std::string& hash, std::string_view tenant, int8_t scope,
                                              const std::string& name, const std::string& viewer, Timestamp created) {
@@ -120,6 +128,7 @@ void Tokens::reload() {
   });
   const std::scoped_lock lock(mutex_);
   by_hash_ = std::move(stored);
+  read_at_ = asked_at;
 }
 
 }  // namespace spanfold::access

@@ -35,14 +35,16 @@ struct ConfiguredTokens {
 // The tokens in force: the configured and the stored ones. Thread-safe.
 //
 // They are all held in memory, so `find` never waits for the store. A change holds at once on this server, and within
-// seconds on others that share the store.
+// seconds on others that share the store. A server that can't read them for longer stops honouring the stored ones.
 class Tokens {
  public:
-  Tokens(engine::Engine& engine, const ConfiguredTokens& configured);
+  // `is_shared` says whether other servers may change the store.
+  Tokens(engine::Engine& engine, const ConfiguredTokens& configured, bool is_shared);
 
   bool required() const { return !configured_.empty(); }
   bool any_stored() const;
 
+  // Throws kUnavailable when it may not know of a change.
   std::optional<Token> find(std::string_view secret) const;
   // Oldest first.
   std::vector<Token> list(const Tenant& tenant);
@@ -57,12 +59,14 @@ class Tokens {
   void write(const Token& token, bool revoked);
 
   engine::Engine& engine_;
+  const bool is_shared_;
   std::map<std::string, TokenScope> configured_;  // By hash.
 
   std::mutex store_mutex_;  // Held across the store's reads and writes, so that a reload can't undo a change.
   mutable std::mutex mutex_;
   std::map<std::string, Token> by_hash_;  // Guarded by mutex_.
 
+  std::chrono::steady_clock::time_point read_at_;  // Guarded by mutex_.
   std::optional<Periodic> reloading_;
 };
 

@@ -38,11 +38,10 @@ std::vector<int64_t> select_ids(store::Reader& reader, std::string sql) {
   return ids;
 }
 
-// Outdated versions and deletions count too, as they are on disk. Rewriting a table is dear, so it looks first.
+// Outdated versions and deletions count too, as they are on disk.
 void wipe(engine::Engine& shard, const Remains& remains, const engine::Params& params) {
   const std::string where = fmt::format("WHERE tenant = {{tenant:String}} AND {}", remains.condition);
-  const std::string any_row = fmt::format("SELECT toUInt64(1) FROM {} {} LIMIT 1", remains.table, where);
-  if (store::count_of(shard, {any_row, params}) == 0) return;
+  if (!store::holds_any(shard, remains.table, where, params, {})) return;
   store::mutate(shard, remains.table, fmt::format("{} {}", remains.change, where), params, {});
 }
 

@@ -62,9 +62,9 @@ Rows find_outdated(store::Reader& reader, const Table& table, Timestamp version,
 
 }  // namespace
 
-void upload_rows(WriteAccess& access, Rows rows) {
+void upload_rows(WriteAccess& access, Rows rows, std::optional<Timestamp> given_version) {
   const Timestamp version = access.next_version();
-  store_rows(access, rows, version);
+  store_rows(access, rows, given_version.value_or(version));
   // Under a sync, only the worker knows how fresh a table is.
   if (access.state().checkpoint.is_null()) access.state().tables[std::string(rows.table().name)].synced_at = version;
   access.save_state();

@@ -7,7 +7,7 @@
 namespace spanfold::activity {
 
 // Upserts rows as the newest version. Of several with one key, the last counts.
-void upload_rows(WriteAccess& access, Rows rows);
+void upload_rows(WriteAccess& access, Rows rows, std::optional<Timestamp> given_version = std::nullopt);
 
 // Upserts rows that were read from PostgreSQL after `version` was handed out. It is harmless when repeated or late.
 // Deletions spare the events created before `keep_before`.

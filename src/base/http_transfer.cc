@@ -41,7 +41,7 @@ CURLcode HttpTransfer::perform(Consumer consume) {
   consume_ = std::move(consume);
   set(CURLOPT_HTTPHEADER, headers_);
   const CURLcode code = curl_easy_perform(curl_);
-  if (consumer_failure_) std::rethrow_exception(consumer_failure_);
+  if (failure_) std::rethrow_exception(failure_);
   if (code == CURLE_ABORTED_BY_CALLBACK) fail(Fault::kCancelled, "the request was cancelled");
   return code;
 }
@@ -61,19 +61,29 @@ std::string_view HttpTransfer::explain(CURLcode code) const {
   return cause_.front() == '\0' ? curl_easy_strerror(code) : cause_.data();
 }
 
-size_t HttpTransfer::on_data(char* data, size_t /*one*/, size_t size, void* self) {
-  auto& transfer = *static_cast<HttpTransfer*>(self);
+bool HttpTransfer::guarded(const std::function<void()>& call) noexcept {
   try {
-    transfer.consume_({data, size});
-    return size;
+    call();
+    return true;
   } catch (...) {
-    transfer.consumer_failure_ = std::current_exception();
-    return CURL_WRITEFUNC_ERROR;
+    failure_ = std::current_exception();
+    return false;
   }
 }
 
-int HttpTransfer::on_progress(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-  return static_cast<HttpTransfer*>(self)->cancel_.stop_requested() ? 1 : 0;
+size_t HttpTransfer::on_data(char* data, size_t /*one*/, size_t size, void* self) {
+  auto& transfer = *static_cast<HttpTransfer*>(self);
+  const bool consumed = transfer.guarded([&] { transfer.consume_({data, size}); });
+  transfer.last_moved_ = std::chrono::steady_clock::now();  // A slow consumer is not the server's silence.
+  return consumed ? size : CURL_WRITEFUNC_ERROR;
+}
+
+int HttpTransfer::on_progress(void* self, curl_off_t, curl_off_t received, curl_off_t, curl_off_t sent) {
+  auto& transfer = *static_cast<HttpTransfer*>(self);
+  if (transfer.cancel_.stop_requested()) return 1;
+  const auto time = std::chrono::steady_clock::now();
+  if (std::exchange(transfer.bytes_moved_, received + sent) != received + sent) transfer.last_moved_ = time;
+  return !transfer.watch_ || transfer.guarded([&] { transfer.watch_(time - transfer.last_moved_); }) ? 0 : 1;
 }
 
 }  // namespace spanfold

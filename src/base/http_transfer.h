@@ -9,6 +9,8 @@
 
 #include <curl/curl.h>
 
+#include "base/time.h"
+
 namespace spanfold {
 
 // One HTTP request and its reply. It borrows a libcurl handle, which keeps the connection for the next.
@@ -28,6 +30,9 @@ class HttpTransfer {
   // Makes it a POST. The body must outlive `perform`.
   void set_body(std::string_view body);
 
+  // Has `perform` call `watch` about once a second, with the time since a byte last moved. It may throw.
+  void set_watch(std::function<void(Duration silence)> watch) { watch_ = std::move(watch); }
+
   // Hands the reply's body over in pieces, whatever its status. Throws what `consume` throws, and kCancelled.
   CURLcode perform(Consumer consume);
 
@@ -40,13 +45,18 @@ class HttpTransfer {
 
  private:
   static size_t on_data(char* data, size_t /*one*/, size_t size, void* self);
-  static int on_progress(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t);
+  static int on_progress(void* self, curl_off_t, curl_off_t received, curl_off_t, curl_off_t sent);
+  // Keeps what `call` throws for `perform`, and says whether all went well.
+  bool guarded(const std::function<void()>& call) noexcept;
 
   CURL* curl_;
   std::stop_token cancel_;
   curl_slist* headers_ = nullptr;
   Consumer consume_;
-  std::exception_ptr consumer_failure_;
+  std::function<void(Duration)> watch_;
+  curl_off_t bytes_moved_ = 0;
+  std::chrono::steady_clock::time_point last_moved_ = std::chrono::steady_clock::now();
+  std::exception_ptr failure_;
   std::array<char, CURL_ERROR_SIZE> cause_{};
 };
 

@@ -16,10 +16,12 @@ bool sleep_for(Duration duration, const std::stop_token& stop) {
   return !stop.stop_requested();
 }
 
-Periodic::Periodic(std::string name, Duration interval, std::function<void(const std::stop_token&)> task)
-    : thread_([name = std::move(name), interval, task = std::move(task)](const std::stop_token& stop) {
+Periodic::Periodic(std::string name, Duration interval, std::function<void(const std::stop_token&)> task,
+                   FirstRun first)
+    : thread_([name = std::move(name), interval, task = std::move(task), first](const std::stop_token& stop) {
         std::string last_failure;  // A lasting fault is logged once.
-        while (sleep_for(interval, stop)) {
+        for (Duration pause = first == kAtOnce ? Duration::zero() : interval; sleep_for(pause, stop);
+             pause = interval) {
           try {
             task(stop);
             last_failure.clear();

@@ -15,7 +15,10 @@ bool sleep_for(Duration duration, const std::stop_token& stop);
 // Runs a task on its own thread after every `interval`, until destroyed. A failure is logged under `name`.
 class Periodic {
  public:
-  Periodic(std::string name, Duration interval, std::function<void(const std::stop_token&)> task);
+  enum FirstRun { kAfterInterval, kAtOnce };
+
+  Periodic(std::string name, Duration interval, std::function<void(const std::stop_token&)> task,
+           FirstRun first = kAfterInterval);
 
  private:
   std::jthread thread_;

@@ -86,6 +86,17 @@ void verify_restored(store::Store& store) {
   }
 }
 
+void print_retention(store::Store& store) {
+  const std::optional<Duration> age = store::read_retention(store.engine());
+  if (!age) return;
+  const auto expired = std::ranges::count_if(store::stored_days(store), [&](store::Day day) {
+    return day != store::kUndated && store::is_expired(day, *age, now());
+  });
+  fmt::print("Its retention is {}.\n", store::describe_retention(*age));
+  if (expired > 0)
+    fmt::print("{} of its days have aged past that. To keep them, serve with a longer --retention.\n", expired);
+}
+
 int run_restore(const store::Options& options, const fs::path& file) {
   const store::RowCounts counts = read_through(file);
   store::Store store(options);
@@ -95,7 +106,8 @@ int run_restore(const store::Options& options, const fs::path& file) {
   }
   verify_restored(store);
   print_row_counts(counts);
-  fmt::print("Restored and verified. `spanfold serve` drops the days that are past its --retention.\n");
+  fmt::print("Restored and verified.\n");
+  print_retention(store);
   return kDone;
 }
 

@@ -13,6 +13,8 @@
 namespace spanfold::cli {
 namespace {
 
+constexpr const char* kDurationForm = "a number with a unit, such as 90s, 12h or 30d";
+
 std::string example_footer(const std::string& example) {
   std::string footer = "Example:";
   for (const std::string_view line : split(example, '\n')) footer += fmt::format("\n  {}", line);
@@ -129,7 +131,14 @@ const uint64_t& Command::size(const std::string& usage, const std::string& help,
 }
 
 const Duration& Command::duration(const std::string& usage, const std::string& help, const std::string& fallback) {
-  return parsed(usage, help, fallback, parse_duration, "a number with a unit, such as 90s, 12h or 30d");
+  return parsed(usage, help, fallback, parse_duration, kDurationForm);
+}
+
+const std::optional<Duration>& Command::optional_duration(const std::string& usage, const std::string& help) {
+  const auto parse = +[](std::string_view text) {
+    return parse_duration(text).transform([](Duration duration) { return std::optional(duration); });
+  };
+  return parsed(usage, help, "", parse, kDurationForm);
 }
 
 const std::vector<std::string>& Command::texts(const std::string& usage, const std::string& help) {
@@ -186,7 +195,7 @@ int Command::run_chosen() {
 int Command::run(int argc, char** argv) {
   try {
     app_->parse(argc, argv);
-    hide_passwords({argv, argv + argc});
+    hide_secrets({argv, argv + argc});
     const int code = run_chosen();
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "can't write the output");
     return code;

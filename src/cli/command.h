@@ -57,6 +57,7 @@ class Command {
   const uint64_t& number(const std::string& usage, const std::string& help, const std::string& fallback = "");
   const uint64_t& size(const std::string& usage, const std::string& help, const std::string& fallback = "");
   const Duration& duration(const std::string& usage, const std::string& help, const std::string& fallback = "");
+  const std::optional<Duration>& optional_duration(const std::string& usage, const std::string& help);
   // Repeatable. Commas also separate values.
   const std::vector<std::string>& texts(const std::string& usage, const std::string& help);
   const bool& flag(const std::string& name, const std::string& help);

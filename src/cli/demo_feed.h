@@ -11,6 +11,7 @@ namespace spanfold::cli {
 // It also stores a year of the shop's engineering activity.
 class DemoFeed {
  public:
+  // Throws WrongCall if the store has any other telemetry or activity.
   explicit DemoFeed(const server::Services& services);
 
  private:

@@ -12,8 +12,10 @@ namespace {
 
 struct EraseFlags {
   Command& command;
-  const std::string& user = command.once("--user ID", "Spans and error events with this user.id or enduser.id");
-  const std::string& attribute = command.once("--attr KEY=VALUE", "Spans and error events with this attribute");
+  const std::string& user =
+      command.once("--user ID", "The traces and error events of the user with this id, email or name");
+  const std::string& attribute =
+      command.once("--attr KEY=VALUE", "Spans and error events with this attribute anywhere");
   const std::string& author = command.once("--activity-user ID", "What this user authored, now and in later syncs");
   const bool& all = command.flag("--all", "All of the tenant's data");
   const bool& dry_run = command.flag("--dry-run", "Only count");
@@ -38,8 +40,8 @@ void print_erasure(const json::object& reply) {
   table.empty() ? fmt::print("This tenant has no data.\n") : table.print();
   if (dry_run || reply.at("off_disk").as_bool()) return;
   fmt::print(
-      "No query finds these rows any more, but their old files are still on disk. They go when running queries "
-      "and backups end, and on a ClickHouse server after its old_parts_lifetime.\n");
+      "No query finds these rows any more, but old files that may hold them are still on disk. Those go when running "
+      "queries and backups end. Delete any that `spanfold verify` lists as set aside.\n");
 }
 
 json::value request_erasure(const ApiOptions& api, const json::object& request) {

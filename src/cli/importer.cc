@@ -66,7 +66,8 @@ void read_parquet_file(const File& file, std::string_view label, engine::Engine&
                        Tally& tally) {
   auto reader = traces::ParquetReader::of_file(engine, file);
   MeteredSink sink(uploader, label, reader.rows());
-  reader.read(sink, tally);
+  uint64_t unlimited = UINT64_MAX;
+  reader.read(sink, tally, unlimited);
 }
 
 void read_any_file(const fs::path& path, const ParquetEngine& engine, Uploader& uploader, Tally& tally) {
@@ -81,7 +82,22 @@ void read_any_file(const fs::path& path, const ParquetEngine& engine, Uploader& 
   if (is_regular && formats::is_parquet(cursor.peek(4)))
     return read_parquet_file(file, label, engine(), uploader, tally);
   formats::RestOfFile content(cursor);
-  formats::read_trace_file(content, {uploader, std::bind_front(&Uploader::add_logs, &uploader)}, tally);
+  formats::read_trace_file(content, {uploader, uploader}, tally);
+}
+
+uint64_t rejected_in(const Tally& tally) { return tally.total("spans_rejected") + tally.total("logs_rejected"); }
+
+// A file without any record is no failure: the export of a quiet hour is one.
+void read_useful_file(const fs::path& path, const ParquetEngine& engine, Uploader& uploader, Tally& tally) {
+  const auto counts = [&] {
+    return std::tuple(uploader.spans_read() + uploader.logs_read(), rejected_in(tally), tally.total("records_skipped"));
+  };
+  const auto [read_before, rejected_before, skipped_before] = counts();
+  read_any_file(path, engine, uploader, tally);
+  const auto [read, rejected, skipped] = counts();
+  if (read > read_before) return;
+  if (rejected > rejected_before) fail(Fault::kInvalid, "nothing was imported: all of it was rejected");
+  if (skipped > skipped_before) fail(Fault::kInvalid, "nothing was imported: it has no spans and no error logs");
 }
 
 }  // namespace
@@ -102,9 +118,15 @@ ImportOutcome import_files(const std::vector<std::string>& paths, client::Client
   };
   for (const std::string& path : paths) {
     if (uploader.refused()) break;
-    attempt(path + ": ", [&] { read_any_file(path, engine, uploader, outcome.summary.tally); });
+    attempt(path + ": ", [&] { read_useful_file(path, engine, uploader, outcome.summary.tally); });
   }
-  if (!uploader.refused()) attempt("", [&] { uploader.flush(); });
+  if (!uploader.refused()) {
+    attempt("", [&] {
+      uploader.flush();
+      if (uploader.stored().window || rejected_in(uploader.stored().tally) == 0) return;
+      fail(Fault::kInvalid, "nothing was imported: the server rejected all of it");
+    });
+  }
   outcome.summary += uploader.stored();
   return outcome;
 }

@@ -15,7 +15,7 @@ using ParquetEngine = std::function<engine::Engine&()>;
 
 struct ImportOutcome {
   formats::ImportSummary summary;
-  std::vector<std::string> failures;  // One for each file that couldn't be read to its end.
+  std::vector<std::string> failures;  // One for each file that couldn't be read to its end, or was of no use.
 };
 
 // Loads files, of which `-` is standard input, with a progress bar. A failure goes to standard error at once, and

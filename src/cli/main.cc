@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
   add_activity_commands(program);
   add_sync_command(program);
   add_token_command(program);
+  add_tenants_command(program);
   add_verify_command(program);
   add_backfill_command(program);
   add_erase_command(program);

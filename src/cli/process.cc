@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <string_view>
+#include <utility>
 
 #include <malloc.h>
 #include <sys/resource.h>
@@ -22,12 +23,19 @@ sigset_t stop_signals() {
 
 }  // namespace
 
-void hide_passwords(std::span<char* const> arguments) {
+void hide_secrets(std::span<char* const> arguments) {
+  bool is_token = false;
   for (char* argument : arguments) {
     const std::string_view text = argument;
+    const auto hide = [&](size_t from, size_t to) { std::fill(argument + from, argument + to, '*'); };
+    const std::string_view name = text.substr(0, text.find('='));
+    const bool names_token = name.starts_with("--") && name.ends_with("-token");
+    if (std::exchange(is_token, names_token && name == text)) hide(0, text.size());
+    if (names_token && name != text) hide(name.size() + 1, text.size());
+    // In a URL, and in PostgreSQL's key=value pairs.
     const size_t scheme_end = text.find("://");
-    const size_t at = text.rfind('@');
-    if (at != std::string_view::npos && scheme_end < at) std::fill(argument + scheme_end + 3, argument + at, '*');
+    if (const size_t at = text.rfind('@'); at != std::string_view::npos && scheme_end < at) hide(scheme_end + 3, at);
+    if (const size_t pair = text.find("password="); pair != std::string_view::npos) hide(pair, text.size());
   }
 }
 

@@ -5,8 +5,8 @@
 
 namespace spanfold::cli {
 
-// Overwrites the user and password of each URL among the program's arguments, which the process list shows to all.
-void hide_passwords(std::span<char* const> arguments);
+// Overwrites each token and password among the program's arguments, which the process list shows to all.
+void hide_secrets(std::span<char* const> arguments);
 
 // Call it before any thread starts. From then on SIGINT and SIGTERM are kept for `wait_for_stop_signal`.
 void prepare_to_serve();

@@ -20,18 +20,20 @@ constexpr size_t kShortestToken = 16;
 struct StoreFlags {
   Command& command;
   const std::string& data = command.text("--data DIR", "The store's folder", "data");
-  const Duration& retention = command.duration("--retention DURATION", "How long spans and errors are kept", "30d");
+  const std::optional<Duration>& retention = command.optional_duration(
+      "--retention DURATION", "How long spans and errors are kept [default: the store's own; 30d for a new one]");
+  const bool& drop_older = command.flag("--drop-older", "Let a shorter --retention drop stored days");
   const uint64_t& max_memory = command.size("--max-memory SIZE", "Memory for the whole process", "2GiB");
   const Duration& query_timeout = command.duration("--query-timeout DURATION", "How long a query may run", "60s");
   ClusterFlags cluster{command};
 
   store::Options options() const {
     if (max_memory < kLeastMemory) throw WrongCall("--max-memory must be at least " + format_size(kLeastMemory));
-    if (retention <= Duration::zero()) throw WrongCall("--retention must be more than 0");
+    if (retention == Duration::zero()) throw WrongCall("--retention must be more than 0");
     if (query_timeout <= Duration::zero()) throw WrongCall("--query-timeout must be more than 0");
     store::Options options;
     options.directory = data;
-    options.retention = retention;
+    options.retention = {retention, drop_older};
     options.limits.memory = max_memory;
     options.limits.query_time = query_timeout;
     cluster.apply(options);
@@ -67,6 +69,8 @@ struct AccessFlags {
   const std::string& admin_token = command.text("--admin-token TOKEN", "Require tokens; this one may do everything");
   const std::string& metrics_token = command.text("--metrics-token TOKEN", "A token for /metrics alone");
   const bool& no_auth = command.flag("--no-auth", "Listen beyond loopback without tokens, open to all who reach it");
+  const bool& no_tls =
+      command.flag("--no-tls", "Take tokens in the clear beyond loopback, behind a proxy or a private network");
   const std::vector<std::string>& hosts = command.texts("--allow-host NAME", "A further Host to answer without tokens");
   const std::vector<std::string>& origins = command.texts("--cors-origin ORIGIN", "Pages that may send telemetry");
   const uint64_t& ingest_limit = command.size("--ingest-limit SIZE", "What each tenant may send a second");
@@ -78,8 +82,22 @@ struct AccessFlags {
                                 kShortestToken));
   }
 
+  void check_exposure(const server::Address& address, bool has_tls) const {
+    if (admin_token.empty() && !no_auth) {
+      throw WrongCall(fmt::format(
+          "anyone who reaches {} could read and erase all data: set --admin-token, or add --no-auth", address.text()));
+    }
+    if (!admin_token.empty() && !has_tls && !no_tls) {
+      throw WrongCall(
+          fmt::format("tokens would cross the network to {} in the clear: give --tls-cert and --tls-key, "
+                      "or add --no-tls if a proxy or the network guards them",
+                      address.text()));
+    }
+  }
+
   void apply(server::Options& options) const {
     if (no_auth && !admin_token.empty()) throw WrongCall("give --admin-token or --no-auth, not both");
+    if (no_tls && options.tls) throw WrongCall("give --tls-cert or --no-tls, not both");
     if (!metrics_token.empty() && (admin_token.empty() || admin_token == metrics_token)) {
       throw WrongCall("--metrics-token needs an --admin-token, and one that differs from it");
     }
@@ -88,25 +106,22 @@ struct AccessFlags {
     options.ingest_rate = ingest_limit;
     options.gate.cors_origins = origins;
     options.gate.hosts = hosts;
-    if (!admin_token.empty()) return;
     for (const server::Address& address : {options.listen, options.grpc_listen.value_or(options.listen)}) {
-      if (no_auth || server::is_loopback(address.host)) continue;
-      throw WrongCall(fmt::format(
-          "anyone who reaches {} could read and erase all data: set --admin-token, or add --no-auth", address.text()));
+      if (!server::is_loopback(address.host)) check_exposure(address, options.tls.has_value());
     }
     if (no_auth && hosts.empty()) options.gate.hosts = {"*"};
   }
 };
 
-int serve(const server::Options& options, bool with_demo) {
+int serve(const server::Options& options, bool with_demo) try {
   prepare_to_serve();
   server::Server server(options);
   std::optional<DemoFeed> demo;
   if (with_demo) {
-    log::info("generating a day of demo traffic");
     demo.emplace(server.services());
   }
   server.start();
+  log::info("keeping spans and errors for {}", store::describe_retention(server.services().store.retention()));
   fmt::print("Open {0}\n  OTLP/HTTP  {0}/v1/traces\n  OTLP/gRPC  {1}\n", server.url(),
              options.grpc_listen ? server.grpc_address().text() : "off");
   std::fflush(stdout);
@@ -114,6 +129,8 @@ int serve(const server::Options& options, bool with_demo) {
   wait_for_stop_signal();
   log::info("stopping");
   return kDone;
+} catch (const store::RetentionTooShort& error) {
+  throw WrongCall(error.what());
 }
 
 }  // namespace
@@ -124,9 +141,11 @@ void add_serve_command(Command& program) {
   const StoreFlags store{command};
   const NetworkFlags network{command};
   const AccessFlags access{command};
-  const uint64_t& max_disk = command.size("--max-disk SIZE", "Past this, the oldest days are dropped");
+  const uint64_t& max_disk =
+      command.size("--max-disk SIZE", "Past this, misdated rows and then the oldest days are dropped");
   const bool& no_backfill = command.flag("--no-backfill", "Leave missing rollups to `spanfold backfill`");
-  const bool& demo = command.flag("--demo", "Add a day of a generated shop's traffic, and a live trickle");
+  const bool& demo =
+      command.flag("--demo", "Fill a new store with a day of a generated shop's traffic, and a live trickle");
   command.allow_config_file();
   command.action([store, network, access, &max_disk, &no_backfill, &demo] {
     server::Options options{.store = store.options(), .upkeep = {.max_disk = max_disk, .backfill = !no_backfill}};

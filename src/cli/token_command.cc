@@ -61,7 +61,21 @@ void add_token_revoke(Command& family) {
   });
 }
 
+void print_tenants(const json::object& reply) {
+  Table table({"TENANT", ">SPANS", ">ERRORS"});
+  for (const json::value& tenant : reply.at("tenants").as_array()) {
+    table.add({cell(tenant.at("name")), format_count(tenant.at("spans").to_number<uint64_t>()),
+               format_count(tenant.at("errors").to_number<uint64_t>())});
+  }
+  table.empty() ? fmt::print("No tenant has data or tokens yet.\n") : table.print();
+}
+
 }  // namespace
+
+void add_tenants_command(Command& program) {
+  Command& command = program.add("tenants", "List the tenants that have data or tokens", "spanfold tenants");
+  command.action([api = ApiOptions(command).json()] { return api.show("/api/v1/tenants", print_tenants); });
+}
 
 void add_token_command(Command& program) {
   Command& family = program.add("token", "Create, list and revoke tokens", "spanfold token create --scope read");

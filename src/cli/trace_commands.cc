@@ -16,32 +16,37 @@ namespace {
 
 std::string count_cell(const json::value& count) { return format_count(count.to_number<uint64_t>()); }
 
-void print_or_hint(const Table& table) {
+// Spans from a wrong clock lie outside every usual window.
+void print_or_hint(const ApiOptions& api, const Table& table) {
   if (!table.empty()) return table.print();
   fmt::print(stderr, "No spans match. The window is the last hour, unless you widen it: --from now-7d\n");
+  const json::value extent = api.client().get("/api/v1/extent");
+  if (extent.at("first").is_null()) return;
+  fmt::print(stderr, "The stored spans start from {} to {} UTC.\n", time_cell(extent.at("first")),
+             time_cell(extent.at("last")));
 }
 
-void print_traces(const json::object& reply) {
+void print_traces(const ApiOptions& api, const json::object& reply) {
   Table table({"TRACE", "START", ">DURATION", ">SPANS", ">ERRORS", "SERVICE", "NAME"});
   for (const json::value& trace : reply.at("traces").as_array()) {
     table.add({cell(trace.at("trace_id")), time_cell(trace.at("start")), duration_cell(trace.at("duration_ns")),
                count_cell(trace.at("span_count")), count_cell(trace.at("error_count")), cell(trace.at("root_service")),
                cell(trace.at("root_name")) + (trace.at("has_root").as_bool() ? "" : " (no root)")});
   }
-  print_or_hint(table);
+  print_or_hint(api, table);
 }
 
-void print_spans(const json::object& reply) {
+void print_spans(const ApiOptions& api, const json::object& reply) {
   Table table({"TRACE", "SPAN", "START", ">DURATION", "STATUS", "SERVICE", "NAME"});
   for (const json::value& span : reply.at("spans").as_array()) {
     table.add({cell(span.at("trace_id")), cell(span.at("span_id")), time_cell(span.at("start")),
                duration_cell(span.at("duration_ns")), span.at("error").as_bool() ? "error" : cell(span.at("status")),
                cell(span.at("service")), cell(span.at("name"))});
   }
-  print_or_hint(table);
+  print_or_hint(api, table);
 }
 
-void print_facets(const json::object& reply) {
+void print_facets(const ApiOptions& api, const json::object& reply) {
   if (const json::value& duration = reply.at("duration"); !duration.is_null()) {
     fmt::print("{} spans: min {}, p50 {}, p95 {}, p99 {}, max {}\n\n", count_cell(reply.at("total")),
                duration_cell(duration.at("min_ns")), duration_cell(duration.at("p50_ns")),
@@ -54,10 +59,10 @@ void print_facets(const json::object& reply) {
       table.add({std::string(key), count_cell(row.at("count")), cell(row.at("value"))});
     }
   }
-  print_or_hint(table);
+  print_or_hint(api, table);
 }
 
-void print_timeseries(const json::object& reply) {
+void print_timeseries(const ApiOptions& api, const json::object& reply) {
   const json::value* series = reply.if_contains("series");
   Table table({"TIME", ">SPANS", ">ERRORS", ">P50", ">P95", ">P99", series != nullptr ? "VALUE" : ""});
   const auto add = [&](const json::value& points, const std::string& value) {
@@ -72,7 +77,7 @@ void print_timeseries(const json::object& reply) {
   } else {
     for (const json::value& one : series->as_array()) add(one.at("points"), cell(one.at("value")));
   }
-  print_or_hint(table);
+  print_or_hint(api, table);
 }
 
 ApiOptions span_options(Command& command) { return ApiOptions(command).window().filters().json(); }
@@ -87,7 +92,7 @@ void add_trace_commands(Command& program) {
   Command& traces = program.add("traces", "List the traces that have a matching span",
                                 "spanfold traces --from now-24h --sort duration service=checkout error=true");
   traces.action([api = list_options(traces).parameter("--min-trace-duration TIME", "Leave out quicker traces")] {
-    return api.show("/api/v1/traces", print_traces);
+    return api.show("/api/v1/traces", std::bind_front(print_traces, api));
   });
 
   Command& trace =
@@ -98,12 +103,12 @@ void add_trace_commands(Command& program) {
   });
 
   Command& spans = program.add("spans", "List matching spans", "spanfold spans min_duration=1s attr.user.id=u7");
-  spans.action([api = list_options(spans)] { return api.show("/api/v1/spans", print_spans); });
+  spans.action([api = list_options(spans)] { return api.show("/api/v1/spans", std::bind_front(print_spans, api)); });
 
   Command& facets =
       program.add("facets", "Count spans by service, name, status and more", "spanfold facets --from now-7d root=true");
   facets.action([api = span_options(facets).parameter("--facet-limit N", "Values for each facet (50)")] {
-    return api.show("/api/v1/facets", print_facets);
+    return api.show("/api/v1/facets", std::bind_front(print_facets, api));
   });
 
   Command& timeseries = program.add("timeseries", "Show counts, errors and latency over time",
@@ -111,7 +116,7 @@ void add_trace_commands(Command& program) {
   timeseries.action([api = span_options(timeseries)
                                .parameter("--step TIME", "The length of a bucket")
                                .parameter("--group-by KEY", "A series for each of a facet's ten largest values")] {
-    return api.show("/api/v1/timeseries", print_timeseries);
+    return api.show("/api/v1/timeseries", std::bind_front(print_timeseries, api));
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "demo/mark.h"
 #include "demo/random.h"
 
 namespace spanfold::demo {
@@ -61,7 +62,7 @@ class Fleet {
     const bool next_version = staging || (replica >= 2 && replica == info.pods - 2);
     const uint64_t node = random_.below(12);
     const auto text = [&](std::string_view value) { return Value::of_string(arena_.copy(value)); };
-    const std::array<Attribute, 10> resource{{
+    const std::array<Attribute, 11> resource{{
         {"service.name", text(info.name)},
         {"service.namespace", text(info.team)},
         {"service.version", text(next_version ? info.next_version : info.version)},
@@ -72,6 +73,7 @@ class Fleet {
         {"process.pid", Value::of_int(static_cast<int64_t>(7 + random_.below(90)), arena_)},
         {"telemetry.sdk.name", text("opentelemetry")},
         {"telemetry.sdk.language", text(kLanguages[std::to_underlying(info.runtime)])},
+        kDemoMark,
     }};
     const Origin origin{.resource = arena_.copy(Attributes(resource)), .scope = {"shop.telemetry", "1.4.0"}};
     pods_.push_back({pods_.size(), service, next_version, origin});

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "demo/mark.h"
 #include "demo/random.h"
 #include "demo/visit.h"
 
@@ -86,9 +87,10 @@ void add_browser_error(Timestamp time, Random& random, ErrorSink& sink) {
   const std::array<Attribute, 3> attributes{{{"user.id", Value::of_string(fill("{user}"))},
                                              {"user_agent.original", Value::of_string(fill("{browser}"))},
                                              {"url.full", Value::of_string(url)}}};
-  const std::array<Attribute, 3> resource{{{"service.name", Value::of_string("storefront")},
+  const std::array<Attribute, 4> resource{{{"service.name", Value::of_string("storefront")},
                                            {"service.version", Value::of_string(next_release ? "5.13.0" : "5.12.2")},
-                                           {"deployment.environment.name", Value::of_string("production")}}};
+                                           {"deployment.environment.name", Value::of_string("production")},
+                                           kDemoMark}};
   sink.add({.source = ErrorSource::kSentry,
             .time = time,
             .type = fault.type,

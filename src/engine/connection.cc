@@ -5,7 +5,7 @@
 
 #include <protozero/varint.hpp>
 
-#include "engine/settings.h"
+#include "engine/failure.h"
 
 namespace spanfold::engine {
 namespace {
@@ -15,9 +15,9 @@ using Result = std::unique_ptr<Chdb::Result, void (*)(Chdb::Result*)>;
 const Chdb& chdb() { return Chdb::library(); }
 
 Result checked(Chdb::Result* returned, Workload workload) {
-  if (returned == nullptr) throw translate_failure("no result", workload);
+  if (returned == nullptr) throw_failure("no result", workload);
   Result result(returned, chdb().destroy_query_result);
-  if (const char* message = chdb().result_error(returned)) throw translate_failure(message, workload);
+  if (const char* message = chdb().result_error(returned)) throw_failure(message, workload);
   return result;
 }
 
@@ -96,7 +96,7 @@ void Connection::insert(std::string_view table, std::span<const std::string> blo
   for (const std::string& block : blocks) {
     if (chdb().stream_append(stream.get(), block.data(), block.size()) != 0) {
       const char* message = chdb().stream_insert_error(stream.get());
-      throw translate_failure(message != nullptr ? message : "the insert ended early", Workload::kIngest);
+      throw_failure(message != nullptr ? message : "the insert ended early", Workload::kIngest);
     }
   }
   checked(chdb().stream_done(stream.get()), Workload::kIngest);

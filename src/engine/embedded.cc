@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "base/periodic.h"
@@ -147,7 +148,7 @@ class EmbeddedEngine final : public Engine {
   Connection anchor_{arguments_};  // The engine shuts down with its last connection.
 
   std::mutex mutex_;
-  std::array<std::vector<std::unique_ptr<Connection>>, 3> idle_;  // By workload; guarded by mutex_.
+  std::array<std::vector<std::unique_ptr<Connection>>, 4> idle_;  // By workload; guarded by mutex_.
 
   std::atomic<bool> merges_held_ = false;
   Periodic disk_watch_{"watching the disk", 1s, [this](const std::stop_token&) { watch_disk(); }};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -16,6 +17,7 @@ namespace spanfold::engine {
 enum class Workload {
   kQuery,        // On behalf of a user: limited in time and memory, and yields to the others.
   kIngest,       // On the path of an acknowledgement.
+  kControl,      // A small statement about the store itself, which answers at once or not at all.
   kMaintenance,  // Schema changes, exports and repairs, which take as long as they take.
 };
 
@@ -33,7 +35,8 @@ struct Output {
 };
 
 // ClickHouse, with Spanfold's database as the current one. Thread-safe; statements run in parallel.
-// A failure is an Error: kCancelled, kTooCostly past a query's limits, kUnavailable when a retry may help.
+// A failure is an Error: kCancelled, kTooCostly past a query's limits, kUnavailable when a retry may help, and
+// else kInternal (failure.h). No call waits long for a server that has stopped answering.
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -55,6 +58,15 @@ class Engine {
   //
   // A table with `COMMENT 'sharded by KEY'` is spread over the shards. Any other is whole on each.
   virtual std::vector<Engine*> shards() { return {this}; }
+  // The copies of a shard. A change to one reaches the others, but each has files, and so faults, of its own.
+  virtual std::vector<Engine*> replicas() { return {this}; }
+
+  // Every replica of every shard.
+  std::vector<Engine*> nodes() {
+    std::vector<Engine*> all;
+    for (Engine* shard : shards()) std::ranges::copy(shard->replicas(), std::back_inserter(all));
+    return all;
+  }
 };
 
 }  // namespace spanfold::engine

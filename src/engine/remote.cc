@@ -19,6 +19,9 @@ Settings remote_settings(uint32_t replicas) {
       {"allow_suspicious_low_cardinality_types", "1"},
       {"distributed_foreground_insert", "1"},
       {"skip_unavailable_shards", "0"},
+      // A shard that accepts connections and then stalls must fail the statement soon.
+      {"handshake_timeout_ms", "4000"},
+      {"connections_with_failover_max_tries", "2"},
       // A subquery sees all shards. One that only needs its own shard's rows can say so: SETTINGS ... = 'local'.
       {"distributed_product_mode", "global"},
       // A lookup by the sharding key goes to one shard, and a GROUP BY that key is finished on the shards.
@@ -51,20 +54,54 @@ RemoteEngine::RemoteEngine(const RemoteOptions& options, const Limits& limits)
     all.push_back(&endpoints_.emplace_back(origin, address_, options.ca_file));
   }
   const std::vector<Place> places = discover_places(all, cluster_);
-  const auto open = [&](const std::vector<Endpoint*>& endpoints, const std::string& name) {
-    return &databases_.emplace_back(endpoints, name, limits, remote_settings(places.front().replicas));
+  const auto open = [&](const std::vector<Endpoint*>& endpoints, const std::string& name, Settings settings = {}) {
+    settings.merge(remote_settings(places.front().replicas));
+    return &databases_.emplace_back(endpoints, name, limits, std::move(settings));
   };
 
   front_ = open(all, database());
-  std::map<uint32_t, std::vector<Endpoint*>> replicas;  // By shard.
+  std::map<uint32_t, std::vector<Endpoint*>> by_shard;
+  std::map<uint32_t, std::vector<Endpoint*>> by_replica;
   for (size_t i = 0; i < all.size(); ++i) {
     for (const std::string& name : {database(), local_database()}) {
       claim_database(*all[i], name, layout_of(places[i], cluster_));
     }
     nodes_.push_back({places[i], open({all[i]}, local_database())});
-    replicas[places[i].shard].push_back(all[i]);
+    by_shard[places[i].shard].push_back(all[i]);
+    by_replica[places[i].replica].push_back(all[i]);
   }
-  for (const auto& [number, endpoints] : replicas) shards_.push_back(open(endpoints, local_database()));
+  for (const auto& [number, endpoints] : by_shard) {
+    RemoteDatabase* shard = open(endpoints, local_database());
+    for (const Node& node : nodes_) {
+      if (node.place.shard == number) shard->add_replica(*node.engine);
+    }
+    shards_.push_back(shard);
+  }
+  for (const auto& [number, endpoints] : by_replica) {
+    replica_fronts_.push_back(
+        open(endpoints, database(),
+             {{"load_balancing", "first_or_random"}, {"load_balancing_first_offset", std::to_string(number - 1)}}));
+  }
+}
+
+void RemoteEngine::watch_replicas() {
+  if (replica_fronts_.size() == 1) return;
+  check_replicas();
+  replica_watch_.emplace("checking the replicas", 1s, [this](const std::stop_token&) { check_replicas(); });
+}
+
+void RemoteEngine::check_replicas() {
+  std::vector<ReplicaReport> reports;
+  reports.reserve(nodes_.size());
+  for (const Node& node : nodes_) reports.push_back({node.place, state_of_replica(*node.engine)});
+  const std::lock_guard lock(reports_mutex_);
+  reports_ = std::move(reports);
+}
+
+Engine& RemoteEngine::front_for_reads() {
+  const std::lock_guard lock(reports_mutex_);
+  const std::optional<uint32_t> number = choose_replica(reports_);
+  return number ? *replica_fronts_.at(*number - 1) : *front_;
 }
 
 Output RemoteEngine::run(const Statement& statement) {
@@ -75,11 +112,11 @@ Output RemoteEngine::run(const Statement& statement) {
   }
   // Ingest reads to learn what is stored, and must not miss rows that are still on their way.
   if (statement.workload == Workload::kIngest) await_stray_writes();
-  return front_->run(statement);
+  return front_for_reads().run(statement);
 }
 
 void RemoteEngine::stream(const Statement& statement, const std::function<void(std::string_view)>& consume) {
-  front_->stream(statement, consume);
+  front_for_reads().stream(statement, consume);
 }
 
 void RemoteEngine::insert(std::string_view table, std::span<const std::string> blocks) {

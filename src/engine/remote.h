@@ -7,9 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "base/periodic.h"
 #include "engine/engine.h"
 #include "engine/remote_database.h"
 #include "engine/remote_layout.h"
+#include "engine/replica_choice.h"
 
 namespace spanfold::engine {
 
@@ -32,13 +34,17 @@ class RemoteEngine final : public Engine {
   void insert(std::string_view table, std::span<const std::string> blocks) override;
   std::vector<Engine*> shards() override { return shards_; }
 
-  const std::vector<Node>& nodes() const { return nodes_; }
+  const std::vector<Node>& members() const { return nodes_; }
+  // Call once every node has the schema. From then on, reads avoid the replicas that are behind.
+  void watch_replicas();
   // Empty for one server, whose two databases are the same.
   const std::string& cluster() const { return cluster_; }
   const std::string& database() const { return address_.database; }
   std::string local_database() const { return cluster_.empty() ? database() : database() + "_local"; }
 
  private:
+  Engine& front_for_reads();
+  void check_replicas();
   void write(std::string_view table, const std::function<void(Engine&)>& write_to);
   bool is_on_every_shard(std::string_view table);
   void await_stray_writes();
@@ -48,10 +54,11 @@ class RemoteEngine final : public Engine {
   const RemoteAddress address_;
   const std::string cluster_;
   std::deque<Endpoint> endpoints_;
-  std::deque<RemoteDatabase> databases_;  // Owns what the next three point to.
+  std::deque<RemoteDatabase> databases_;  // Owns what the next four point to.
   RemoteDatabase* front_;
-  std::vector<Engine*> shards_;  // By number.
-  std::vector<Node> nodes_;      // In the order of their addresses.
+  std::vector<Engine*> replica_fronts_;  // Each reads the replicas of one number, from 1 on.
+  std::vector<Engine*> shards_;          // By number.
+  std::vector<Node> nodes_;              // In the order of their addresses.
 
   std::mutex tables_mutex_;
   std::set<std::string, std::less<>> sharded_tables_;  // Guarded by tables_mutex_.
@@ -59,6 +66,10 @@ class RemoteEngine final : public Engine {
   // A write that failed may still be running, and so may one of an earlier process.
   std::atomic<uint64_t> doubts_ = 1;
   std::atomic<uint64_t> doubts_settled_ = 0;
+
+  std::mutex reports_mutex_;
+  std::vector<ReplicaReport> reports_;  // Empty without replicas; guarded by reports_mutex_.
+  std::optional<Periodic> replica_watch_;
 };
 
 }  // namespace spanfold::engine

@@ -30,9 +30,18 @@ std::string compress_blocks(std::span<const std::string> blocks) {
 }
 
 // Past the server's own limit, so that this ends only the wait for one that has stopped answering.
-Duration patience_for(Workload workload, const Limits& limits) {
-  if (workload == Workload::kMaintenance) return 0s;
-  return workload == Workload::kQuery ? limits.query_time + 10s : 60s;
+Duration timeout_for(Workload workload, const Limits& limits) {
+  switch (workload) {
+    case Workload::kQuery:
+      return limits.query_time + 5s;
+    case Workload::kIngest:
+      return 60s;
+    case Workload::kControl:
+      return 10s;
+    case Workload::kMaintenance:
+      break;
+  }
+  return 0s;  // The endpoint gives up on a server that is no longer at work on it.
 }
 
 // Servers and proxies limit the size of a URL, so large parameters are set beforehand in a session, by the statement
@@ -102,7 +111,7 @@ Endpoint::Request RemoteDatabase::request_for(Workload workload, bool writes) co
   parameters.merge(statement_settings(workload, limits_));
   parameters["database"] = name_;
   parameters["query_id"] = fmt::format("{}{}", writes ? kWriteIdPrefix : "spanfold-", random_id());
-  return {.parameters = std::move(parameters), .workload = workload, .timeout = patience_for(workload, limits_)};
+  return {.parameters = std::move(parameters), .workload = workload, .timeout = timeout_for(workload, limits_)};
 }
 
 void RemoteDatabase::send_statement(const Statement& statement, const Send& send) {
@@ -115,7 +124,7 @@ void RemoteDatabase::send_statement(const Statement& statement, const Send& send
   send_to_any(request, [&](Endpoint& endpoint, Endpoint::Request next) {
     if (!preamble.empty()) {
       Endpoint::Request first = next;
-      first.parameters.erase("query_id");
+      first.parameters["query_id"] = "spanfold-" + random_id();
       first.body = preamble;
       endpoint.fetch(first);
       next.parameters["close_session"] = "1";

@@ -28,6 +28,10 @@ class RemoteDatabase final : public Engine {
   void stream(const Statement& statement, const std::function<void(std::string_view)>& consume) override;
   void insert(std::string_view table, std::span<const std::string> blocks) override;
 
+  std::vector<Engine*> replicas() override { return replicas_.empty() ? Engine::replicas() : replicas_; }
+
+  // For a shard, before it is used.
+  void add_replica(Engine& replica) { replicas_.push_back(&replica); }
   // Which of the endpoints the next statement goes to first.
   size_t preferred() const { return preferred_; }
 
@@ -42,6 +46,7 @@ class RemoteDatabase final : public Engine {
   const std::string name_;
   const Limits limits_;
   const Settings settings_;
+  std::vector<Engine*> replicas_;
   std::atomic<size_t> preferred_ = 0;
 };
 

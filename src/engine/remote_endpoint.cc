@@ -7,6 +7,7 @@
 #include "base/http_transfer.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "engine/failure.h"
 
 namespace spanfold::engine {
 namespace {
@@ -14,6 +15,12 @@ namespace {
 // An error that follows a 200 is appended to the output, in a block of at most this size.
 constexpr size_t kLateErrorSize = 16 * kKiB;
 constexpr size_t kPieceSize = 256 * kKiB;
+
+// After this much silence, and as often from then on, the server is asked whether it still runs the statement.
+constexpr std::chrono::seconds kSilenceBeforeAsking(2);
+// For the answer to that, and for the reply of a statement that the server no longer runs.
+constexpr Duration kStallTimeout = std::chrono::seconds(8);
+constexpr std::chrono::seconds kRecoveryTimeout(2);
 
 }  // namespace
 
@@ -29,8 +36,9 @@ std::string sql_literal(std::string_view text) {
 // One request, and the telling of its output from its errors.
 class Endpoint::Exchange {
  public:
-  Exchange(const Endpoint& endpoint, CURL* curl, const Request& request, const Consumer& consume)
-      : origin_(endpoint.origin_),
+  Exchange(Endpoint& endpoint, CURL* curl, const Request& request, const Consumer& consume)
+      : endpoint_(endpoint),
+        origin_(endpoint.origin_),
         request_(request),
         consume_(consume),
         transfer_(curl, with_query(origin_ + "/", request.parameters), endpoint.ca_file_, request.cancel) {
@@ -40,6 +48,7 @@ class Endpoint::Exchange {
     transfer_.set(CURLOPT_CONNECTTIMEOUT, 10L);
     transfer_.set(CURLOPT_TIMEOUT_MS, timeout_ms());
     transfer_.set_body(request.body);
+    if (request.parameters.contains("query_id")) transfer_.set_watch([this](Duration silence) { watch(silence); });
     transfer_.add_header("Content-Type", "application/octet-stream");
     request.has_rows ? prepare_for_rows() : transfer_.add_header("Expect", "");
   }
@@ -57,7 +66,21 @@ class Endpoint::Exchange {
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   long timeout_ms() const { return request_.timeout / std::chrono::milliseconds(1); }
+
+  void watch(Duration silence) {
+    const Clock::time_point time = Clock::now();
+    if (std::min(silence, time - last_asked_) < kSilenceBeforeAsking) return;
+    const Duration left = request_.timeout == Duration::zero() ? kStallTimeout : began_ + request_.timeout - time;
+    if (left < kSilenceBeforeAsking) return;
+    if (endpoint_.is_running(request_, std::min(left, kStallTimeout))) last_seen_running_ = Clock::now();
+    last_asked_ = Clock::now();
+    if (std::min(silence, time - last_seen_running_) > kStallTimeout) {
+      throw Unanswered(fmt::format("ClickHouse at {} gave no whole answer: the statement got lost", origin_));
+    }
+  }
 
   void prepare_for_rows() {
     transfer_.add_header("Content-Encoding", "zstd");
@@ -88,16 +111,17 @@ class Endpoint::Exchange {
         R"(\((ALL_CONNECTION_TRIES_FAILED|NETWORK_ERROR|SOCKET_TIMEOUT|ATTEMPT_TO_READ_AFTER_EOF)\))");
     static const RE2 node_address(R"([(\s]([\w.-]*[a-z.][\w.-]*:\d+)\b)");
     if (RE2::PartialMatch(message, sign_in)) {
-      fail(Fault::kUnavailable, "ClickHouse at {} refused the user or the password in --clickhouse", origin_);
+      fail(Fault::kInternal, "ClickHouse at {} refused the user or the password in --clickhouse", origin_);
     }
     if (std::string node; RE2::PartialMatch(message, lost_node) && RE2::PartialMatch(message, node_address, &node)) {
       fail(Fault::kUnavailable, "a shard of the cluster is down or out of reach ({}): try again when it is back", node);
     }
-    throw translate_failure(message, request_.workload);
+    throw_failure(message, request_.workload);
   }
 
   void check_transfer(CURLcode code) const {
     if (code == CURLE_OK) return;
+    if (code == CURLE_OPERATION_TIMEDOUT) endpoint_.stalled_ = true;
     const std::string_view cause = transfer_.explain(code);
     if (code == CURLE_PEER_FAILED_VERIFICATION) {
       throw Unreachable(
@@ -118,10 +142,14 @@ class Endpoint::Exchange {
     held_.erase(0, safe);
   }
 
+  Endpoint& endpoint_;
   const std::string& origin_;
   const Request& request_;
   const Consumer& consume_;
   HttpTransfer transfer_;
+  const Clock::time_point began_ = Clock::now();
+  Clock::time_point last_asked_ = began_;
+  Clock::time_point last_seen_running_ = began_;
   std::string held_;  // The end of the reply so far, which may yet turn out to be an error.
 };
 
@@ -143,6 +171,37 @@ void Endpoint::stream(Request request, const Consumer& consume) {
 }
 
 uint64_t Endpoint::post(const Request& request, const Consumer& consume) {
+  if (stalled_) {
+    try {
+      send({.body = "SELECT 1", .timeout = kRecoveryTimeout, .cancel = request.cancel}, [](std::string_view) {});
+    } catch (const Unanswered&) {
+      throw Unreachable(fmt::format("ClickHouse at {} has stopped answering", origin_));
+    }
+    stalled_ = false;
+  }
+  return send(request, consume);
+}
+
+bool Endpoint::is_running(const Request& request, Duration timeout) {
+  std::string count;
+  try {
+    send({.parameters = {{"param_id", request.parameters.at("query_id")}},
+          .body = "SELECT count() FROM system.processes WHERE query_id = {id:String}",
+          .timeout = timeout,
+          .cancel = request.cancel},
+         [&](std::string_view piece) { count += piece; });
+  } catch (const Unanswered&) {
+    throw Unanswered(fmt::format("ClickHouse at {} has stopped answering", origin_));
+  } catch (const Unreachable& error) {
+    throw Unanswered(error.what());
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kCancelled) throw;
+    return true;  // It is alive, though too busy to look.
+  }
+  return trim(count) != "0";
+}
+
+uint64_t Endpoint::send(const Request& request, const Consumer& consume) {
   Handle handle = take_handle();
   const uint64_t rows_read = Exchange(*this, handle.get(), request, consume).perform();
   const std::lock_guard lock(mutex_);

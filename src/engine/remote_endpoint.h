@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -31,6 +32,9 @@ class Unanswered : public Error {
 std::string sql_literal(std::string_view text);
 
 // One ClickHouse server's HTTP interface. Thread-safe.
+//
+// A statement with a `query_id` may be silent for as long as the server says that it is at work on it. Once the server
+// has failed to say, each request first checks briefly that it is back, so that a queue of them doesn't wait in turn.
 class Endpoint {
  public:
   using Consumer = std::function<void(std::string_view)>;
@@ -61,6 +65,8 @@ class Endpoint {
 
   // Returns the number of rows that the server had read when it began to answer.
   uint64_t post(const Request& request, const Consumer& consume);
+  uint64_t send(const Request& request, const Consumer& consume);
+  bool is_running(const Request& request, Duration timeout);
   Handle take_handle();
 
   const std::string origin_;
@@ -68,6 +74,7 @@ class Endpoint {
   const std::string password_;
   const std::string ca_file_;
 
+  std::atomic<bool> stalled_ = false;
   std::mutex mutex_;
   std::vector<Handle> idle_;  // Each keeps its connection; guarded by mutex_.
 };

@@ -3,33 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
 #include "engine/disk_reserve.h"
 
 namespace spanfold::engine {
-namespace {
-
-// ClickHouse's error codes.
-constexpr int kTimeoutExceeded = 159;
-constexpr int kMemoryLimitExceeded = 241;
-constexpr int kNotEnoughSpace = 243;
-constexpr int kQueryWasCancelled = 394;
-
-int code_of(std::string_view message) {
-  constexpr std::string_view kLead = "Code: ";
-  const size_t lead = message.find(kLead);
-  if (lead == std::string_view::npos) return 0;
-  message.remove_prefix(lead + kLead.size());
-  return parse_number<int>(message.substr(0, message.find('.'))).value_or(0);
-}
-
-bool tells_of_damage(int code, std::string_view message) {
-  // A file that ends early, fails its checksum, or can't be decompressed.
-  constexpr std::array kUnreadable{32, 33, 39, 40, 246, 271, 432};
-  return std::ranges::count(kUnreadable, code) > 0 && to_lower(message).contains("while reading");
-}
-
-}  // namespace
 
 Settings statement_settings(Workload workload, const Limits& limits) {
   const uint64_t statement_memory = limits.memory * 2 / 5;
@@ -74,26 +50,6 @@ Settings table_settings() {
       {"merge_selector_base", "10"},
       {"auto_statistics_types", ""},
   };
-}
-
-Error translate_failure(std::string_view message, Workload workload) {
-  const int code = code_of(message);
-  if (code == kQueryWasCancelled) return {Fault::kCancelled, "the query was cancelled"};
-  if (workload == Workload::kQuery && code == kTimeoutExceeded) {
-    return {Fault::kTooCostly, "the query ran out of time: narrow the window or the filters, or raise --query-timeout"};
-  }
-  if (workload == Workload::kQuery && code == kMemoryLimitExceeded) {
-    return {Fault::kTooCostly, "the query ran out of memory: narrow the window or the filters, or raise --max-memory"};
-  }
-  if (code == kNotEnoughSpace) {
-    return {Fault::kUnavailable, "the store's disk has too little space left: free some, or lower --retention"};
-  }
-  if (tells_of_damage(code, message)) {
-    return {Fault::kUnavailable,
-            fmt::format("a stored file is damaged: run `spanfold verify --repair`. The engine says: {}",
-                        message.substr(0, 500))};
-  }
-  return {Fault::kUnavailable, fmt::format("the engine failed: {}", message.substr(0, 1000))};
 }
 
 }  // namespace spanfold::engine

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "base/error.h"
 #include "base/size.h"
 #include "base/time.h"
 #include "engine/engine.h"
@@ -23,8 +22,5 @@ using Settings = std::map<std::string, std::string>;
 Settings statement_settings(Workload workload, const Limits& limits);
 // For every MergeTree table, on either engine. Without them a power cut can lose acknowledged rows.
 Settings table_settings();
-
-// The Error for one of ClickHouse's messages: `Code: 241. DB::Exception: ...`.
-Error translate_failure(std::string_view message, Workload workload);
 
 }  // namespace spanfold::engine

@@ -25,8 +25,17 @@ std::string digest(Attributes attributes) {
 }
 
 uint64_t id_of_report(const ErrorEvent& event, Attributes resource) {
-  return stored_hash_of({name_of(event.source), event.sender_id, event.trace_id.bytes(), event.span_id.bytes(),
-                         event.type, event.message, event.stack, digest(event.attributes), digest(resource)});
+  const uint64_t id =
+      stored_hash_of({name_of(event.source), event.sender_id, event.trace_id.bytes(), event.span_id.bytes(), event.type,
+                      event.message, event.stack, digest(event.attributes), digest(resource)});
+  return id + event.occurrence;
+}
+
+// What the span's errors copy from it and from its resource.
+uint64_t inherited_size(const Span& span, const Origin& origin) {
+  const size_t exceptions = std::ranges::count(span.events, "exception", &SpanEvent::name);
+  const size_t errors = exceptions == 0 && span.status == SpanStatus::kError ? 1 : exceptions;
+  return errors == 0 ? 0 : errors * (size_of(span.attributes) + size_of(origin.resource));
 }
 
 // From what makes the span a repeat, so that the errors of a repeated span are repeats too.
@@ -55,21 +64,22 @@ void ErrorBatch::add(const ErrorEvent& event, const Origin& origin) {
   const bool in_future = event.time > arrival() + std::chrono::days(1);
   if (in_future && event.source == ErrorSource::kLog) return tally_.add(Counter::kLogInFuture);
 
-  // Nobody can mend the clock of a visitor's device.
+  // Nobody can set the clock of a visitor's device.
   ErrorEvent timed = event;
   if (in_future || event.time == kEarliest) {
     tally_.add(Counter::kRepairedErrorTime);
     timed.time = now();
   }
-  inherit(origin.resource, 1);
+  inherit(size_of(origin.resource));
   add_event(timed, id_of_report(event, origin.resource), origin.resource);
 }
 
-void ErrorBatch::add_errors_of(const Span& span, const Origin& origin) {
-  const size_t exceptions = std::ranges::count(span.events, "exception", &SpanEvent::name);
-  if (exceptions == 0 && span.status != SpanStatus::kError) return;
-  for (const Attributes shared : {span.attributes, origin.resource}) inherit(shared, std::max<size_t>(exceptions, 1));
+bool ErrorBatch::can_hold_errors_of(const Span& span, const Origin& origin) {
+  return inherited_size(span, origin) <= kMostInheritedBytes;
+}
 
+void ErrorBatch::add_errors_of(const Span& span, const Origin& origin) {
+  inherit(inherited_size(span, origin));
   size_t position = 0;
   for (ErrorEvent& event : errors_of(span, arena_)) {
     if (event.time > arrival() + std::chrono::days(1)) {
@@ -82,10 +92,8 @@ void ErrorBatch::add_errors_of(const Span& span, const Origin& origin) {
 }
 
 // What is sent once is copied to every error, so a small request could otherwise grow without bound.
-void ErrorBatch::inherit(Attributes attributes, size_t errors) {
-  for (const auto& [key, value] : attributes) {
-    inherited_bytes_ += errors * (sizeof(Attribute) + key.size() + value.text.size());
-  }
+void ErrorBatch::inherit(uint64_t bytes) {
+  inherited_bytes_ += bytes;
   if (inherited_bytes_ > kMostInheritedBytes) {
     fail(Fault::kTooLarge, "with the attributes of their spans and resources, the errors come to over {}: send fewer",
          format_size(kMostInheritedBytes));

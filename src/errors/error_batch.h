@@ -27,6 +27,8 @@ class ErrorBatch final : public store::Batch, public ErrorSink {
   ErrorBatch(Tenant tenant, Duration retention, Tally& tally);
 
   void add(const ErrorEvent& event, const Origin& origin) override;
+  // False for a span whose errors would be too large even in a request of their own.
+  static bool can_hold_errors_of(const Span& span, const Origin& origin);
   // Adds the span's errors, if it has any.
   void add_errors_of(const Span& span, const Origin& origin);
 
@@ -34,7 +36,7 @@ class ErrorBatch final : public store::Batch, public ErrorSink {
   std::span<const Echo> echoes() const { return echoes_; }
 
  private:
-  void inherit(Attributes attributes, size_t errors);
+  void inherit(uint64_t bytes);
   void add_event(const ErrorEvent& event, uint64_t id, Attributes resource);
   void add_context(Attributes attributes, Attributes resource);
 

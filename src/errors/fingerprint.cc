@@ -114,6 +114,8 @@ bool worded_by_engine(const ErrorEvent& event) {
 // A path in a span's name is a route, which tells operations apart.
 std::string message_key(const ErrorEvent& event) {
   std::string message(event.message.substr(0, kGroupedMessageBytes));
+  // An event's name holds no values, though with its dots it looks like a host.
+  if (event.source == ErrorSource::kLog && first_text(event.attributes, {"event.name"}) == message) return message;
   if (event.message_is_span_name) {
     message.erase(std::min(message.find('?'), message.size()));
     std::ranges::replace(message, '/', ' ');

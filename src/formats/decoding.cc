@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "base/error.h"
 #include "base/text.h"
 
 namespace spanfold::formats {
 namespace {
 
 template <typename Item>
-void add_within_limit(std::vector<Item>& list, const Item& item, std::string_view what) {
-  if (list.size() == kLongestList) fail(Fault::kTooLarge, "one item has over {} {}", kLongestList, what);
-  list.push_back(item);
+void add_within_limit(std::vector<Item>& list, const Item& item, bool& past_limit) {
+  if (list.size() < kLongestList) return list.push_back(item);
+  past_limit = true;
 }
 
 // Leaves each key where it first stood, with its last value. `place_of(key, kept)` gives that place, or `kept`.
@@ -35,10 +34,6 @@ Enum constant_named(std::string_view name, const auto& names) {
 
 }  // namespace
 
-void check_depth(int depth) {
-  if (depth > kDeepestValue) fail(Fault::kInvalid, "a value is nested over {} deep", kDeepestValue);
-}
-
 Timestamp time_from_nanos(uint64_t nanos) {
   return from_unix_nanos(static_cast<int64_t>(std::min<uint64_t>(nanos, unix_nanos(kLatest))));
 }
@@ -47,7 +42,7 @@ Timestamp time_from_micros(uint64_t micros) {
   return time_from_nanos(std::min<uint64_t>(micros, unix_nanos(kLatest) / 1000) * 1000);
 }
 
-void AttributeList::add(const Attribute& attribute) { add_within_limit(items_, attribute, "attributes"); }
+void AttributeList::add(const Attribute& attribute) { add_within_limit(items_, attribute, past_limit_); }
 
 Attributes AttributeList::take(Arena& arena, Tally& tally) {
   constexpr size_t kWorthHashing = 64;
@@ -80,18 +75,20 @@ void SpanDraft::reset() {
   ids = {};
   events_.clear();
   links_.clear();
+  past_limit_ = false;
 }
 
-void SpanDraft::add_event(const SpanEvent& event) { add_within_limit(events_, event, "events"); }
+void SpanDraft::add_event(const SpanEvent& event) { add_within_limit(events_, event, past_limit_); }
 
 void SpanDraft::add_link(const SentIds& target, SpanLink link, Tally& tally) {
   if (!target.trace || !target.span) return tally.add(Counter::kRepairedLink);
   link.trace_id = *target.trace;
   link.span_id = *target.span;
-  add_within_limit(links_, link, "links");
+  add_within_limit(links_, link, past_limit_);
 }
 
 void SpanDraft::deliver(Decoding& decoding, SpanSink& sink) {
+  if (past_limit_ || decoding.past_limit) return decoding.tally.add(Counter::kSpanPastLimit);
   if (decoding.malformed) return decoding.tally.add(Counter::kSpanMalformed);
   if (!ids.trace) return decoding.tally.add(Counter::kSpanBadTraceId);
   if (!ids.span) return decoding.tally.add(Counter::kSpanBadSpanId);

@@ -16,8 +16,6 @@ namespace spanfold::formats {
 inline constexpr int kDeepestValue = 64;
 inline constexpr size_t kLongestList = 100'000;  // Of one item's attributes, events or links.
 
-// Throws kInvalid past kDeepestValue.
-void check_depth(int depth);
 // Clamped to the times that Spanfold deals in.
 Timestamp time_from_nanos(uint64_t nanos);
 Timestamp time_from_micros(uint64_t micros);
@@ -25,13 +23,16 @@ Timestamp time_from_micros(uint64_t micros);
 // Collects one list of attributes at a time, in memory that it reuses.
 class AttributeList {
  public:
-  // Throws kTooLarge past kLongestList.
+  // `past_limit` is set when the list would grow past kLongestList.
+  explicit AttributeList(bool& past_limit) : past_limit_(past_limit) {}
+
   void add(const Attribute& attribute);
   // Moves the list into `arena`. The last value of a repeated key wins.
   Attributes take(Arena& arena, Tally& tally);
   void clear() { items_.clear(); }
 
  private:
+  bool& past_limit_;
   std::vector<Attribute> items_;
 };
 
@@ -43,7 +44,17 @@ struct Decoding {
     arena.reset();
     attributes.clear();
     inner_attributes.clear();
-    malformed = false;
+    malformed = past_limit = false;
+  }
+  // An item has the faults of its resource and its scope.
+  void inherit_faults(const Decoding& outer) {
+    malformed |= outer.malformed;
+    past_limit |= outer.past_limit;
+  }
+  // Whether a value may have an array or a map at this depth. If not, the item is past its limits.
+  bool allows_depth(int depth) {
+    past_limit |= depth > kDeepestValue;
+    return depth <= kDeepestValue;
   }
 
   // The bytes themselves if they are UTF-8, or else a repaired copy.
@@ -52,9 +63,10 @@ struct Decoding {
 
   Tally& tally;
   Arena arena;
-  AttributeList attributes;
-  AttributeList inner_attributes;  // For a list that is read whole while the item's own is still open.
-  bool malformed = false;          // Set by whichever reader meets a field of the wrong type.
+  bool malformed = false;   // Set by whichever reader meets a field of the wrong type.
+  bool past_limit = false;  // Of depth or length. The excess is left out, so the item must be rejected.
+  AttributeList attributes{past_limit};
+  AttributeList inner_attributes{past_limit};  // For a list that is read whole while the item's own is still open.
 
  private:
   // Nearly every text is, and this is most of the cost of decoding, so it goes a word at a time.
@@ -91,8 +103,8 @@ class SpanDraft {
   SentIds ids;
 
   void reset();
-  // These throw kTooLarge past kLongestList. A link with a malformed id is counted and dropped.
   void add_event(const SpanEvent& event);
+  // A link with a malformed id is counted and dropped.
   void add_link(const SentIds& target, SpanLink link, Tally& tally);
   // Hands the span on, or counts the reason why not.
   void deliver(Decoding& decoding, SpanSink& sink);
@@ -100,6 +112,7 @@ class SpanDraft {
  private:
   std::vector<SpanEvent> events_;
   std::vector<SpanLink> links_;
+  bool past_limit_ = false;
 };
 
 // OTLP's numbers. One that isn't known means the default.

@@ -58,8 +58,10 @@ class JaegerReader {
   void read_trace(Element trace) {
     if (const auto id = member_of(trace, "traceID")) trace_id_ = read_trace_id(*id);
     if (const auto processes = member_of(trace, "processes")) {
-      for_each_member(*processes, of_trace_,
-                      [&](std::string_view id, Element process) { processes_[id] = read_process(process, of_trace_); });
+      for_each_member(*processes, of_trace_, [&](std::string_view id, Element process) {
+        const Attributes resource = read_process(process, of_trace_);
+        processes_[id] = {resource, std::exchange(of_trace_.past_limit, false)};
+      });
     }
     if (const auto spans = member_of(trace, "spans")) {
       for_each_item(*spans, of_trace_, [&](Element span) { read_span(span); });
@@ -83,6 +85,11 @@ class JaegerReader {
   }
 
  private:
+  struct Process {
+    Attributes resource;
+    bool past_limit = false;
+  };
+
   void read_field(std::string_view key, Element value) {
     constexpr uint64_t kSampled = 1;  // The only flag that means the same in OTLP.
     Span& span = draft_.span;
@@ -96,7 +103,9 @@ class JaegerReader {
     if (key == "process") origin_.resource = read_process(value, of_span_);
     if (key == "processID") {
       const auto found = processes_.find(read_text(value, of_span_));
-      if (found != processes_.end()) origin_.resource = found->second;
+      if (found == processes_.end()) return;
+      origin_.resource = found->second.resource;
+      of_span_.past_limit |= found->second.past_limit;
     }
     if (key == "tags") {
       for_each_tag(value, of_span_, [&](const Attribute& tag) { apply_tag(tag, span, origin_.scope, of_span_); });
@@ -147,7 +156,7 @@ class JaegerReader {
   SpanSink& sink_;
   Decoding of_trace_;
   std::optional<TraceId> trace_id_ = TraceId();
-  std::unordered_map<std::string_view, Attributes> processes_;
+  std::unordered_map<std::string_view, Process> processes_;
   Decoding of_span_;
   SpanDraft draft_;
   Origin origin_;

@@ -79,9 +79,10 @@ class JsonFile {
   JsonFile(FileCursor& cursor, Tally& tally, const std::function<void(Element)>& visit)
       : cursor_(cursor), tally_(tally), visit_(visit) {}
 
-  void read() {
+  void read(const std::function<void()>& end_document) {
     while (!next_mark().empty()) {
       if (!take(kByteOrderMark)) read_value({});
+      end_document();
     }
     cursor_.check_stream();
   }
@@ -95,7 +96,7 @@ class JsonFile {
     const std::string_view ahead = cursor_.peek(kUsualPart);
     const size_t length = whole_length(ahead, false);
     if (length > 0 && try_part(frame, ahead.substr(0, length))) return;
-    if (frame.after.size() > kDeepestFrame) check_depth(kDeepestValue + 1);
+    if (frame.after.size() > kDeepestFrame) fail(Fault::kInvalid, "the lists are nested over {} deep", kDeepestFrame);
     mark == "[" ? read_array(frame.inside("[", ']')) : read_object(frame);
   }
 
@@ -210,10 +211,11 @@ class JsonFile {
 
 }  // namespace
 
-void for_each_json_document(FileCursor& cursor, Tally& tally, const std::function<void(Element)>& visit) {
+void for_each_json_document(FileCursor& cursor, Tally& tally, const std::function<void(Element)>& visit,
+                            const std::function<void()>& end_document) {
   JsonFile file(cursor, tally, visit);
   try {
-    file.read();
+    file.read(end_document);
   } catch (const Error& error) {
     fail(error.fault(), "{}: {}", file.place(), error.what());
   }

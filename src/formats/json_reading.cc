@@ -36,7 +36,7 @@ uint64_t whole_part(double number) {
 json::value copy_nested(Element element, Decoding& decoding, int depth) {
   if (element.is_uint64() && !element.is_int64()) return element.get_uint64().value();
   if (!element.is_array() && !element.is_object()) return to_plain_json(read_plain_value(element, decoding));
-  check_depth(depth);
+  if (!decoding.allows_depth(depth)) return nullptr;
   if (element.is_array()) {
     json::array array;
     for (const Element item : simdjson::dom::array(element)) array.push_back(copy_nested(item, decoding, depth + 1));
@@ -63,11 +63,10 @@ std::expected<Element, std::string> JsonParser::try_parse(std::string_view text,
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   Element root;
   simdjson::error_code error = parser_.parse(text.data(), text.size()).get(root);
-  if (error != simdjson::SUCCESS && error != simdjson::DEPTH_ERROR) {
+  if (error != simdjson::SUCCESS) {
     const std::string repaired = repair_json(text, tally);
     error = parser_.parse(repaired.data(), repaired.size()).get(root);
   }
-  if (error == simdjson::DEPTH_ERROR) check_depth(std::numeric_limits<int>::max());
   if (error != simdjson::SUCCESS)
     return std::unexpected(fmt::format("not valid JSON: {}", simdjson::error_message(error)));
   return root;

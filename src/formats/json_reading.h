@@ -18,7 +18,7 @@ using Element = simdjson::dom::element;
 class JsonParser {
  public:
   // The result lasts until the next call. Takes what senders really write: a byte order mark, bad bytes, half a
-  // surrogate pair, bare NaN and Infinity, and integers past 64 bits. Throws kInvalid for anything else.
+  // surrogate pair, bare NaN and Infinity, integers past 64 bits, and any depth. Throws kInvalid for anything else.
   Element parse(std::string_view text, Tally& tally);
   // The same, with the parser's words for a failure.
   std::expected<Element, std::string> try_parse(std::string_view text, Tally& tally);

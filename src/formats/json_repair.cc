@@ -12,6 +12,9 @@ namespace {
 
 constexpr size_t kEscapeLength = 6;  // \uXXXX
 
+// Within what the parser takes, and so far past kDeepestValue that whatever owns the rest is rejected.
+constexpr size_t kDeepestJson = 512;
+
 std::string_view take_front(std::string_view& text, size_t length) {
   const std::string_view front = text.substr(0, length);
   text.remove_prefix(front.size());
@@ -65,10 +68,15 @@ void copy_word(std::string_view word, std::string& out) {
 std::string repair_json(std::string_view text, Tally& tally) {
   std::string out;
   out.reserve(text.size());
+  size_t depth = 0;
+  size_t too_deep_from = 0;
   while (!text.empty()) {
     copy_word(take_front(text, text.find_first_of("\"{}[]:, \t\r\n")), out);
     const std::string_view mark = take_front(text, 1);
+    if ((mark == "{" || mark == "[") && depth++ == kDeepestJson) too_deep_from = out.size();
     out += mark;
+    if ((mark == "}" || mark == "]") && depth > 0 && --depth == kDeepestJson)
+      out.replace(too_deep_from, out.size(), "null");
     if (mark == "\"") copy_string(text, out, tally);
   }
   return out;

@@ -12,14 +12,16 @@
 namespace spanfold::formats {
 namespace {
 
-std::string export_reply(const Tally& tally, std::string_view metric, std::string_view json_field, Encoding encoding) {
-  const uint64_t rejected = tally.total(metric);
-  if (rejected == 0) return encoding == Encoding::kJson ? "{}" : "";
+// OTLP's partial success also carries warnings, with a count of 0.
+std::string export_reply(const Tally& tally, std::string_view signal, std::string_view json_field, Encoding encoding) {
+  const uint64_t rejected = tally.total(fmt::format("{}_rejected", signal));
   std::string reasons;
   for (const CounterInfo& info : kCounters) {
-    if (info.metric != metric || tally[info.counter] == 0) continue;
-    reasons += fmt::format("{}{} rejected: {}", reasons.empty() ? "" : "; ", tally[info.counter], info.explanation);
+    if (info.reason.empty() || !info.metric.starts_with(signal) || tally[info.counter] == 0) continue;
+    reasons += fmt::format("{}{} {}: {}", reasons.empty() ? "" : "; ", tally[info.counter],
+                           info.metric.substr(signal.size() + 1), info.explanation);
   }
+  if (reasons.empty()) return encoding == Encoding::kJson ? "{}" : "";
   if (encoding == Encoding::kJson) {
     const json::object partial{{json_field, fmt::to_string(rejected)}, {"errorMessage", reasons}};
     return to_text(json::object{{"partialSuccess", partial}});
@@ -55,11 +57,11 @@ void decode_otlp_traces(std::string_view request, Encoding encoding, SpanSink& s
 }
 
 std::string otlp_traces_reply(const Tally& tally, Encoding encoding) {
-  return export_reply(tally, "spans_rejected", "rejectedSpans", encoding);
+  return export_reply(tally, "spans", "rejectedSpans", encoding);
 }
 
 std::string otlp_logs_reply(const Tally& tally, Encoding encoding) {
-  return export_reply(tally, "logs_rejected", "rejectedLogRecords", encoding);
+  return export_reply(tally, "logs", "rejectedLogRecords", encoding);
 }
 
 std::string otlp_status(int grpc_code, std::string_view message, Encoding encoding) {

@@ -74,7 +74,7 @@ std::pair<std::string_view, Outermost> split_key_value(Element key_value, Decodi
 
 json::value expand(const Outermost& outermost, Decoding& decoding, int depth) {
   if (!outermost.holder) return to_plain_json(outermost.value);
-  check_depth(depth);
+  if (!decoding.allows_depth(depth)) return nullptr;
   json::value result = outermost.value.type == ValueType::kArray ? json::value(json::array()) : json::object();
   const auto add = [&](Element item) {
     if (auto* array = result.if_array()) {
@@ -176,7 +176,8 @@ void for_each_record(Element request, const Signal& signal, Tally& tally,
       on_origin(origin);
       for_each_listed(records, {&signal.records, 1}, [&](Element record) {
         of_record.reset();
-        of_record.malformed = of_resource.malformed || of_scope.malformed;
+        of_record.inherit_faults(of_resource);
+        of_record.inherit_faults(of_scope);
         on_record(record, of_record);
       });
     });

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "formats/json_reading.h"
+#include "formats/otlp_logs.h"
 #include "model/error_event.h"
 
 // OTLP's JSON encoding, and the spellings of it that other programs write.
@@ -41,13 +42,13 @@ inline constexpr Signal kMetrics{
 // The signal's outermost list, if the document has it.
 std::optional<Element> resources_of(Element request, const Signal& signal);
 
-// Walks an export request. A record comes with its `Decoding` reset, and already `malformed` if its resource or its
-// scope is. Throws kInvalid when the lists themselves have the wrong type.
+// Walks an export request. A record comes with its `Decoding` reset, and with the faults of its resource and its
+// scope. Throws kInvalid when the lists themselves have the wrong type.
 void for_each_record(Element request, const Signal& signal, Tally& tally,
                      const std::function<void(const Origin&)>& on_origin,
                      const std::function<void(Element, Decoding&)>& on_record);
 
 void read_traces(Element request, SpanSink& sink, Tally& tally);
-void read_logs(Element request, ErrorSink& sink, Tally& tally);
+void read_logs(Element request, ErrorLogs& logs, Tally& tally);
 
 }  // namespace spanfold::formats::otlp_json

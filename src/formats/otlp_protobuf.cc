@@ -42,7 +42,7 @@ bool next_message(Message& message, uint32_t field) {
 
 json::value expand(const Value& outermost, Decoding& decoding, int depth) {
   if (outermost.type != ValueType::kArray && outermost.type != ValueType::kMap) return to_plain_json(outermost);
-  check_depth(depth);
+  if (!decoding.allows_depth(depth)) return nullptr;
   Message items = message_of(outermost.text);
   const auto inner = [&](Message item) { return expand(read_outermost(item, decoding), decoding, depth + 1); };
   if (outermost.type == ValueType::kArray) {
@@ -109,6 +109,8 @@ void for_each_record(std::string_view request, Tally& tally, Counter damaged,
       while (next_message(records, 2)) {
         const Message record = records.get_message();
         of_record.reset();
+        of_record.inherit_faults(of_resource);
+        of_record.inherit_faults(of_scope);
         try {
           on_record(record, of_record);
         } catch (const protozero::exception&) {

@@ -7,6 +7,7 @@
 #include <protozero/pbf_reader.hpp>
 
 #include "formats/decoding.h"
+#include "formats/otlp_logs.h"
 
 // OTLP's protobuf encoding. As in any protobuf reader, a field of an unexpected number or wire type is skipped.
 namespace spanfold::formats::otlp_protobuf {
@@ -40,5 +41,6 @@ void for_each_record(std::string_view request, Tally& tally, Counter damaged,
                      const std::function<void(Message, Decoding&)>& on_record);
 
 void read_traces(std::string_view request, SpanSink& sink, Tally& tally);
+void read_logs(std::string_view request, ErrorLogs& logs, Tally& tally);
 
 }  // namespace spanfold::formats::otlp_protobuf

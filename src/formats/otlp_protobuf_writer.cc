@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/decoding.h"
 #include "formats/nested_value.h"
+#include "formats/otlp_logs.h"
 #include "formats/otlp_writer.h"
 
 namespace spanfold::formats {
@@ -101,7 +102,7 @@ void OtlpProtobufWriter::set_origin(const Origin& origin) {
 }
 
 void OtlpProtobufWriter::add(const Span& span) {
-  pbf_writer list(spans_);
+  pbf_writer list(records_);
   pbf_writer message(list, 2);
   put_id(message, 1, span.trace_id);
   put_id(message, 2, span.span_id);
@@ -122,12 +123,27 @@ void OtlpProtobufWriter::add(const Span& span) {
   if (span.flags != 0) message.add_fixed32(16, span.flags);
 }
 
+void OtlpProtobufWriter::add(const LogRecord& record, const Origin& origin) {
+  set_origin(origin);
+  pbf_writer list(records_);
+  pbf_writer message(list, 2);
+  message.add_fixed64(1, unix_nanos(record.time));
+  message.add_enum(2, record.severity);
+  put_text(message, 3, record.severity_text);
+  put_value(message, 5, record.body);
+  put_attributes(message, 6, record.attributes);
+  if (record.trace_id) put_id(message, 9, record.trace_id);
+  if (record.span_id) put_id(message, 10, record.span_id);
+  put_text(message, 12, record.event_name);
+  message.add_uint32(kOccurrenceField, record.occurrence);
+}
+
 void OtlpProtobufWriter::close_run() {
-  if (spans_.empty()) return;
-  std::string resource_spans = resource_;
-  pbf_writer(resource_spans).add_bytes_vectored(2, scope_, spans_);
-  pbf_writer(request_).add_message(1, resource_spans);
-  spans_.clear();
+  if (records_.empty()) return;
+  std::string run = resource_;
+  pbf_writer(run).add_bytes_vectored(2, scope_, records_);
+  pbf_writer(request_).add_message(1, run);
+  records_.clear();
 }
 
 std::string OtlpProtobufWriter::take() {

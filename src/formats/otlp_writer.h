@@ -3,18 +3,21 @@
 #include <cstddef>
 #include <string>
 
+#include "model/error_event.h"
 #include "model/span.h"
 
 // Sinks that write an ExportTraceServiceRequest. Each copies its origin, which outlasts `take`.
 namespace spanfold::formats {
 
-class OtlpProtobufWriter final : public SpanSink {
+// The protobuf one writes an ExportLogsServiceRequest instead if it is given logs.
+class OtlpProtobufWriter final : public SpanSink, public LogSink {
  public:
   void set_origin(const Origin& origin) override;
   void add(const Span& span) override;
+  void add(const LogRecord& record, const Origin& origin) override;
 
   // About how many bytes `take` would give.
-  size_t size() const { return request_.size() + spans_.size(); }
+  size_t size() const { return request_.size() + records_.size(); }
   // The request that holds what was added since the last call.
   std::string take();
 
@@ -22,10 +25,10 @@ class OtlpProtobufWriter final : public SpanSink {
   void close_run();
 
   std::string request_;
-  // Encoded fields of the open run of spans that share an origin.
+  // Encoded fields of the open run of records that share an origin.
   std::string resource_;
   std::string scope_;
-  std::string spans_;
+  std::string records_;
 };
 
 class OtlpJsonWriter final : public SpanSink {

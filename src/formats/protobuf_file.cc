@@ -37,7 +37,7 @@ RecordKind kind_of_record(Message record) {
   return has_name_or_id ? RecordKind::kMetric : RecordKind::kLog;
 }
 
-void read_resource(std::string_view request, const FileSinks& sinks, Tally& tally) {
+void read_resource(std::string_view request, SpanSink& spans, ErrorLogs& logs, Tally& tally) {
   Tally unused;
   uint64_t records = 0;
   RecordKind kind = RecordKind::kMetric;
@@ -48,8 +48,8 @@ void read_resource(std::string_view request, const FileSinks& sinks, Tally& tall
         // Spans and logs prove themselves by a field; metrics only by having none of those.
         if (kind != RecordKind::kSpan) kind = kind_of_record(record);
       });
-  if (kind == RecordKind::kSpan) return read_traces(request, sinks.spans, tally);
-  if (kind == RecordKind::kLog) return sinks.logs(request, Encoding::kProtobuf);
+  if (kind == RecordKind::kSpan) return read_traces(request, spans, tally);
+  if (kind == RecordKind::kLog) return read_logs(request, logs, tally);
   tally.add(Counter::kSkippedMetric, records);
 }
 
@@ -68,7 +68,7 @@ size_t length_of_resource(FileCursor& cursor) {
 
 }  // namespace
 
-void read_protobuf_file(FileCursor& cursor, const FileSinks& sinks, Tally& tally) try {
+void read_protobuf_file(FileCursor& cursor, SpanSink& spans, ErrorLogs& logs, Tally& tally) try {
   while (!cursor.peek(1).empty()) {
     const size_t length = length_of_resource(cursor);
     const std::string_view request = cursor.peek(length);
@@ -76,7 +76,7 @@ void read_protobuf_file(FileCursor& cursor, const FileSinks& sinks, Tally& tally
       cursor.check_stream();
       fail(Fault::kInvalid, "the file is cut off in the middle of its protobuf");
     }
-    read_resource(request, sinks, tally);
+    read_resource(request, spans, logs, tally);
     cursor.advance(length);
   }
   cursor.check_stream();

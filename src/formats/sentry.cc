@@ -59,7 +59,12 @@ std::string decode_sentry_envelope(std::string_view envelope, uint64_t project, 
     const Element body = parse_envelope_part(parser, payload, "the event", tally);
     ErrorEvent event = sentry::read_event(body, decoding);
     if (event.sender_id.empty()) event.sender_id = event_id;
-    sink.add(event, {.resource = sentry::read_resource(body, event.attributes, project, decoding)});
+    const Attributes resource = sentry::read_resource(body, event.attributes, project, decoding);
+    if (decoding.past_limit) {
+      fail(Fault::kInvalid, "the event has a value nested over {} deep, or over {} tags: send less context",
+           kDeepestValue, kLongestList);
+    }
+    sink.add(event, {.resource = resource});
   }
   return event_id;
 }

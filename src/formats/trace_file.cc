@@ -53,8 +53,8 @@ bool is_frame(std::string_view start) {
 
 class TraceFile {
  public:
-  TraceFile(const FileSinks& sinks, Tally& tally, uint64_t limit)
-      : sinks_(sinks), tally_(tally), allowance_(limit), zipkin_(sinks.spans, tally) {}
+  TraceFile(const FileSinks& sinks, Tally& tally, uint64_t& allowance)
+      : spans_(sinks.spans), logs_(sinks.logs), tally_(tally), allowance_(allowance), zipkin_(sinks.spans, tally) {}
 
   void read(ByteStream& input, int wrappings) {
     FileCursor cursor(input);
@@ -67,12 +67,14 @@ class TraceFile {
       return read(limited, wrappings + 1);
     }
     if (is_frame(start) && wrappings < kMostWrappings) return read_frames(cursor, wrappings + 1);
-    if (is_protobuf(start)) return read_protobuf_file(cursor, sinks_, tally_);
+    if (is_protobuf(start)) return read_protobuf_file(cursor, spans_, logs_, tally_);
     if (start.empty()) {
       cursor.check_stream();
       fail(Fault::kInvalid, "the file is empty");
     }
-    if (is_json(start)) return for_each_json_document(cursor, tally_, [&](Element document) { read_json(document); });
+    if (is_json(start))
+      return for_each_json_document(
+          cursor, tally_, [&](Element document) { read_json(document); }, [&] { logs_.end_request(); });
     if (is_parquet(start)) fail(Fault::kInvalid, "Parquet is read only from a plain file: unpack or save it first");
     if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
       fail(Fault::kInvalid, "the file is in UTF-16: save it as UTF-8");
@@ -95,6 +97,7 @@ class TraceFile {
       }
       MemoryStream content(frame.substr(4));
       if (length > 0) read(content, wrappings);
+      logs_.end_request();
       cursor.advance(frame.size());
     }
     cursor.check_stream();
@@ -108,9 +111,9 @@ class TraceFile {
     } else if (member_of(document, "traceId") || (member_of(document, "id") && member_of(document, "localEndpoint"))) {
       zipkin_.add(document);
     } else if (member_of(document, "spanID")) {
-      read_jaeger_span(document, sinks_.spans, tally_);
+      read_jaeger_span(document, spans_, tally_);
     } else if (member_of(document, "spans") && (member_of(document, "traceID") || member_of(document, "processes"))) {
-      read_jaeger_trace(document, sinks_.spans, tally_);
+      read_jaeger_trace(document, spans_, tally_);
     } else if (const auto data = member_of(document, "data")) {
       read_json(*data);
     } else if (!read_otlp(document) && simdjson::minify(document) != "{}") {
@@ -122,8 +125,8 @@ class TraceFile {
     const auto traces = otlp_json::resources_of(request, otlp_json::kTraces);
     const auto logs = otlp_json::resources_of(request, otlp_json::kLogs);
     const auto metrics = otlp_json::resources_of(request, otlp_json::kMetrics);
-    if (traces) otlp_json::read_traces(request, sinks_.spans, tally_);
-    if (logs) sinks_.logs(R"({"resourceLogs":)" + simdjson::minify(*logs) + "}", Encoding::kJson);
+    if (traces) otlp_json::read_traces(request, spans_, tally_);
+    if (logs) otlp_json::read_logs(request, logs_, tally_);
     if (metrics) {
       otlp_json::for_each_record(
           request, otlp_json::kMetrics, tally_, [](const Origin&) {},
@@ -132,16 +135,17 @@ class TraceFile {
     return traces || logs || metrics;
   }
 
-  const FileSinks& sinks_;
+  SpanSink& spans_;
+  ErrorLogs logs_;
   Tally& tally_;
-  uint64_t allowance_;
+  uint64_t& allowance_;
   ZipkinReader zipkin_;
 };
 
 }  // namespace
 
-void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, uint64_t limit) {
-  TraceFile reader(sinks, tally, limit);
+void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, uint64_t& allowance) {
+  TraceFile reader(sinks, tally, allowance);
   try {
     reader.read(file, 0);
   } catch (const Error& error) {
@@ -149,6 +153,11 @@ void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, uin
     throw;
   }
   reader.finish();
+}
+
+void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally) {
+  uint64_t unlimited = UINT64_MAX;
+  read_trace_file(file, sinks, tally, unlimited);
 }
 
 }  // namespace spanfold::formats

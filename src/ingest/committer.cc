@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "base/log.h"
-#include "ingest/repeats.h"
+#include "base/status.h"
+#include "ingest/table_writer.h"
 
 namespace spanfold::ingest {
 namespace {
@@ -76,15 +76,7 @@ Histogram Committer::commit_times() const {
 
 void Committer::run(const std::stop_token& stop) {
   for (auto group = next_group(stop); !group.empty(); group = next_group(stop)) {
-    std::optional<Error> refusal;
-    try {
-      write(group);
-    } catch (const std::exception& error) {
-      // Some rows may be stored all the same. With nothing remembered, the store will be asked about their retries.
-      repeats_.clear();
-      log::error("can't commit: {}", error.what());
-      refusal.emplace(Fault::kUnavailable, error.what());
-    }
+    write(group);
     {
       const std::lock_guard lock(mutex_);
       for (const Waiter& waiter : group) queued_bytes_ -= waiter.bytes;
@@ -93,8 +85,13 @@ void Committer::run(const std::stop_token& stop) {
       commit_times_.add(last_answered_ - last_began_);
     }
     for (const Waiter& waiter : std::exchange(group, {})) {
-      refusal ? record(Counter::kRefusedStore) : record(waiter.delivery.tally);
-      waiter.done(refusal ? Outcome(std::unexpect, *refusal) : waiter.delivery.tally);
+      if (waiter.refusal) {
+        record(is_passing(waiter.refusal->fault()) ? Counter::kRefusedStore : Counter::kRefusedRows);
+        waiter.done(std::unexpected(*waiter.refusal));
+      } else {
+        record(waiter.delivery.tally);
+        waiter.done(waiter.delivery.tally);
+      }
     }
   }
 }
@@ -107,7 +104,7 @@ std::vector<Committer::Waiter> Committer::next_group(const std::stop_token& stop
   const Clock::time_point deadline =
       std::max(last_began_ + (senders_ > 1 ? kBusySpacing : kSpacing), last_answered_ + kTurnaround);
   arrived_.wait_until(lock, stop, deadline, [this] { return waiting_is_pointless(); });
-  if (std::exchange(forgetting_, false)) repeats_.clear();
+  if (std::exchange(forgetting_, false)) writers_.clear();
   last_began_ = Clock::now();
   waiting_rows_ = 0;
   return std::exchange(waiting_, {});
@@ -121,7 +118,7 @@ bool Committer::waiting_is_pointless() const {
 
 void Committer::write(std::vector<Waiter>& group) {
   // What is remembered says nothing of the rows that another server has stored meanwhile.
-  if (!store_.options().is_embedded() && !store_.options().sole_writer) repeats_.clear();
+  if (!store_.options().is_embedded() && !store_.options().sole_writer) writers_.clear();
   std::vector<const store::Table*> tables;
   for (const Waiter& waiter : group) {
     for (const auto& batch : waiter.delivery.batches) {
@@ -134,27 +131,27 @@ void Committer::write(std::vector<Waiter>& group) {
 
 void Committer::write_table(const store::Table& table, std::vector<Waiter>& group) {
   std::vector<const store::Batch*> batches;
-  std::vector<Tally*> tallies;
+  std::vector<Waiter*> owners;
   for (Waiter& waiter : group) {
     for (const auto& batch : waiter.delivery.batches) {
-      if (&batch->table() != &table) continue;
+      if (waiter.refusal || &batch->table() != &table || batch->keys().empty()) continue;
       batches.push_back(batch.get());
-      tallies.push_back(&waiter.delivery.tally);
+      owners.push_back(&waiter);
     }
   }
+  if (batches.empty()) return;
 
-  std::unique_ptr<Repeats>& repeats = repeats_[&table];
-  if (!repeats) repeats = std::make_unique<Repeats>(store_, table, options_.remembered_rows);
-  std::vector<std::vector<uint32_t>> new_rows = repeats->select_new(batches);
-  if (table.drop_echoes != nullptr) table.drop_echoes(store_, batches, new_rows);
-
-  std::vector<std::string> blocks;
+  std::unique_ptr<TableWriter>& writer = writers_[&table];
+  if (!writer) writer = std::make_unique<TableWriter>(store_, table, options_.remembered_rows);
+  const std::vector<TableWriter::Written> written = writer->write(batches);
   for (size_t i = 0; i < batches.size(); ++i) {
-    tallies[i]->add(table.accepted, new_rows[i].size());
-    tallies[i]->add(table.repeated, batches[i]->keys().size() - new_rows[i].size());
-    if (!new_rows[i].empty()) blocks.push_back(batches[i]->encode(new_rows[i]));
+    if (!written[i]) {
+      owners[i]->refusal = written[i].error();
+      continue;
+    }
+    owners[i]->delivery.tally.add(table.accepted, *written[i]);
+    owners[i]->delivery.tally.add(table.repeated, batches[i]->keys().size() - *written[i]);
   }
-  if (!blocks.empty()) store_.engine().insert(table.name, blocks);
 }
 
 }  // namespace spanfold::ingest

@@ -19,7 +19,7 @@
 
 namespace spanfold::ingest {
 
-class Repeats;
+class TableWriter;
 
 // All that one request brought.
 struct Delivery {
@@ -27,7 +27,8 @@ struct Delivery {
   Tally tally;  // What was rejected, repaired or skipped on the way here.
 };
 
-// The delivery's tally, now with its accepted and repeated rows; or kOverloaded or kUnavailable, which invite a retry.
+// The delivery's tally, now with its accepted and repeated rows. A refusal is kOverloaded or kUnavailable, which invite
+// a retry, unless the delivery itself is the cause.
 using Outcome = std::expected<Tally, Error>;
 
 // Group commit: waiting deliveries share one INSERT a table, without their repeats, and are answered once it is on
@@ -63,6 +64,7 @@ class Committer {
     Delivery delivery;
     std::function<void(Outcome)> done;
     size_t bytes = 0;
+    std::optional<Error> refusal;
   };
 
   void run(const std::stop_token& stop);
@@ -75,7 +77,7 @@ class Committer {
   const Options options_;
 
   // Used by the committing thread alone.
-  std::map<const store::Table*, std::unique_ptr<Repeats>> repeats_;
+  std::map<const store::Table*, std::unique_ptr<TableWriter>> writers_;
 
   // Guarded by mutex_.
   mutable std::mutex mutex_;

@@ -25,6 +25,12 @@ Value Value::of_bytes(std::string_view bytes, Arena& arena) {
   return {ValueType::kBytes, arena.copy(encode_base64(bytes))};
 }
 
+size_t size_of(Attributes attributes) {
+  size_t bytes = 0;
+  for (const auto& [key, value] : attributes) bytes += sizeof(Attribute) + key.size() + value.text.size();
+  return bytes;
+}
+
 const Value* find_attribute(Attributes attributes, std::string_view key) {
   for (const Attribute& attribute : attributes) {
     if (attribute.key == key) return &attribute.value;

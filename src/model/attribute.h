@@ -46,6 +46,9 @@ struct Attribute {
 // No key occurs twice.
 using Attributes = std::span<const Attribute>;
 
+// About how many bytes a copy takes.
+size_t size_of(Attributes attributes);
+
 // Null when absent.
 const Value* find_attribute(Attributes attributes, std::string_view key);
 // The text of the first of `keys` that has any.

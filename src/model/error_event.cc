@@ -73,10 +73,12 @@ std::optional<ErrorEvent> error_of(const LogRecord& record, Arena& arena) {
   const auto is_of_exception = [](const Attribute& attribute) { return attribute.key.starts_with("exception."); };
   if (!is_severe(record) && std::ranges::none_of(record.attributes, is_of_exception)) return std::nullopt;
 
-  ErrorEvent error = event_from(record.attributes, {}, arena);
+  const std::array name{Attribute{"event.name", Value::of_string(record.event_name)}};
+  ErrorEvent error = event_from(record.attributes, record.event_name.empty() ? Attributes() : name, arena);
   error.source = ErrorSource::kLog;
   error.time = record.time;
-  error.message = or_else(error.message, record.body.text);
+  error.message = or_else(error.message, or_else(record.body.text, record.event_name));
+  error.occurrence = record.occurrence;
   error.sender_id = first_text(record.attributes, {"log.record.uid"});
   error.trace_id = record.trace_id;
   error.span_id = record.span_id;

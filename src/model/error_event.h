@@ -32,6 +32,7 @@ struct ErrorEvent {
   std::string_view stack;
   std::string_view fingerprint;  // The sender's own; empty to have one computed.
   std::string_view sender_id;    // Names this occurrence, where the sender gives it a name.
+  uint32_t occurrence = 0;       // Of a log: see LogRecord.
   bool message_is_span_name = false;
   TraceId trace_id;
   SpanId span_id;
@@ -43,10 +44,21 @@ struct LogRecord {
   Timestamp time;
   int32_t severity = 0;
   std::string_view severity_text;
+  std::string_view event_name;
   Value body;
   TraceId trace_id;
   SpanId span_id;
   Attributes attributes;
+  uint32_t occurrence = 0;  // How many records before it in its request report the very same error.
+};
+
+// Takes the log records that are errors.
+class LogSink {
+ public:
+  virtual ~LogSink() = default;
+
+  // The views are valid during the call.
+  virtual void add(const LogRecord& record, const Origin& origin) = 0;
 };
 
 // Takes the errors that don't come inside spans.

@@ -19,18 +19,27 @@ void drop_body(Exchange& exchange) {
 
 Traffic::Name traffic_name(const Exchange& exchange) { return {exchange.route->method, exchange.route->path}; }
 
+// What isn't HTTP at all has no route, and is most often an exporter on the wrong port.
+bool looks_like_telemetry(const Exchange& exchange) {
+  const Request& request = exchange.request;
+  if (exchange.route == nullptr || exchange.route->scope == TokenScope::kIngest) return true;
+  if (!exchange.route->may_be_telemetry || request.method == "GET" || request.method == "HEAD") return false;
+  return exchange.route->method == "OPTIONS" || !request.path.starts_with("/api/v1/");
+}
+
 size_t threads_per_core(size_t each, size_t least, size_t most) {
   return std::clamp(each * std::thread::hardware_concurrency(), least, most);
 }
 
 }  // namespace
 
-Dispatcher::Dispatcher(Routes routes, const Gate& gate, Budgets& budgets, Traffic& traffic, uint64_t ingest_rate)
+Dispatcher::Dispatcher(Routes routes, const Gate& gate, Budgets& budgets, Traffic& traffic,
+                       access::IngestLimit& ingest_limit)
     : gate_(gate),
       budgets_(budgets),
       traffic_(traffic),
       router_(std::move(routes), gate),
-      ingest_limit_(ingest_rate),
+      ingest_limit_(ingest_limit),
       open_pool_(2),
       ingest_pool_(threads_per_core(1, 2, 8)),
       query_pool_(std::min(threads_per_core(2, 8, 32), budgets.queries)),
@@ -61,9 +70,10 @@ void Dispatcher::make_room(Exchange& exchange, uint64_t size) const {
 }
 
 Error Dispatcher::refuse(Exchange& exchange) {
-  Error error = current_error(exchange.request);
+  Error error = current_error(exchange);
   drop_body(exchange);
   if (exchange.route) traffic_.refuse(traffic_name(exchange), http_status(error.fault()));
+  note_refusal(exchange, http_status(error.fault()), error.what());
   return error;
 }
 
@@ -75,6 +85,8 @@ void Dispatcher::run(std::shared_ptr<Exchange> exchange, Respond respond) {
     exchange->working.release();
     outcome = with_room_to_leave(*exchange, std::move(outcome));
     traffic_.end(name, outcome ? outcome->status : http_status(outcome.error().fault()), Clock::now() - began);
+    if (!outcome) note_refusal(*exchange, http_status(outcome.error().fault()), outcome.error().what());
+    if (outcome && outcome->status == 405) note_refusal(*exchange, 405, "this route takes another method");
     respond(std::move(outcome));
   };
   WorkerPool& pool = pool_for(exchange->route->scope);
@@ -99,7 +111,7 @@ void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
     }
     outcome = std::get<Handler>(route.handler)(request);
   } catch (const std::exception&) {
-    outcome = std::unexpected(current_error(request));
+    outcome = std::unexpected(current_error(exchange));
   }
   respond(std::move(outcome));
 }
@@ -130,6 +142,19 @@ Outcome Dispatcher::with_room_to_leave(Exchange& exchange, Outcome outcome) cons
   }
 }
 
+void Dispatcher::note_refusal(const Exchange& exchange, unsigned status, std::string_view reason) {
+  if (status == http_status(Fault::kCancelled) || !looks_like_telemetry(exchange)) return;
+  constexpr size_t kLongestPath = 200;
+  const Request& request = exchange.request;
+  const bool is_http = exchange.route != nullptr;
+  traffic_.refusals().add(
+      {.tenant = is_http ? gate_.sender_of(request) : std::nullopt,
+       .route = is_http ? printable(request.method + ' ' + request.path.substr(0, kLongestPath)) : "",
+       .status = status,
+       .reason = printable(reason),
+       .time = now()});
+}
+
 WorkerPool& Dispatcher::pool_for(TokenScope scope) {
   if (scope == TokenScope::kNone) return open_pool_;
   if (scope == TokenScope::kIngest) return ingest_pool_;
@@ -137,7 +162,8 @@ WorkerPool& Dispatcher::pool_for(TokenScope scope) {
   return scope == TokenScope::kRead ? query_pool_ : admin_pool_;
 }
 
-Error current_error(const Request& request) {
+Error current_error(const Exchange& exchange) {
+  const Request& request = exchange.request;
   const Error error = [] {
     try {
       throw;
@@ -151,6 +177,8 @@ Error current_error(const Request& request) {
   }();
   if (error.fault() == Fault::kInternal) {
     log::error("{} {}: {}", request.method, printable(request.path), printable(error.what()));
+    // Senders drop their data on a 500.
+    if (exchange.route && exchange.route->scope == TokenScope::kIngest) return {Fault::kUnavailable, error.what()};
   }
   return error;
 }

@@ -30,7 +30,7 @@ struct Exchange {
 // What HTTP and gRPC have in common: routing, admission, and the threads that handlers run on. Thread-safe.
 class Dispatcher {
  public:
-  Dispatcher(Routes routes, const Gate& gate, Budgets& budgets, Traffic& traffic, uint64_t ingest_rate);
+  Dispatcher(Routes routes, const Gate& gate, Budgets& budgets, Traffic& traffic, access::IngestLimit& ingest_limit);
 
   const Gate& gate() const { return gate_; }
   Budgets& budgets() const { return budgets_; }
@@ -48,13 +48,14 @@ class Dispatcher {
   void handle(Exchange& exchange, const Respond& respond);
   void undo_encoding(Exchange& exchange) const;
   Outcome with_room_to_leave(Exchange& exchange, Outcome outcome) const;
+  void note_refusal(const Exchange& exchange, unsigned status, std::string_view reason);
   WorkerPool& pool_for(TokenScope scope);
 
   const Gate& gate_;
   Budgets& budgets_;
   Traffic& traffic_;
   Router router_;
-  access::IngestLimit ingest_limit_;
+  access::IngestLimit& ingest_limit_;
 
   // Apart, so that slow work of one kind never holds up another.
   WorkerPool open_pool_;
@@ -65,6 +66,6 @@ class Dispatcher {
 };
 
 // The exception that is being handled, as an Error. One that is Spanfold's own fault is logged.
-Error current_error(const Request& request);
+Error current_error(const Exchange& exchange);
 
 }  // namespace spanfold::server

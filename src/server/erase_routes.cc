@@ -2,9 +2,9 @@
 #include <array>
 
 #include "activity/removal.h"
+#include "base/finally.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "errors/search.h"
 #include "ingest/committer.h"
 #include "model/filter.h"
 #include "server/routes.h"
@@ -17,8 +17,8 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kSelectors{"user", "attr", "activity_user", "all"};
 // They say who may come in and what may not, which must outlast the data.
-constexpr std::array<std::string_view, 2> kKeptTables{"tokens", "activity_erased_users"};
-constexpr std::chrono::seconds kRemovalPatience(20);
+constexpr std::array<std::string_view, 3> kKeptTables{"tokens", "activity_erased_users", "store_settings"};
+constexpr std::chrono::seconds kRemovalTimeout(20);
 
 struct Erasure {
   std::string selector;
@@ -52,22 +52,48 @@ Erasure requested_erasure(const Request& request) {
   return erasure;
 }
 
-std::vector<store::RowSet> rows_carrying(const std::vector<std::string>& keys, std::string_view value) {
-  store::RowSet events{"error_events", "false", engine::Params().set("value", value)};
-  for (const std::string& key : keys) {
-    events.condition += fmt::format(" OR {} = {{value:String}}", errors::text_of_key("attr." + key, events.params));
+// An exception's own attributes are columns of its event.
+store::RowSet events_carrying(const store::AttributeMatch& match, std::string_view key = "") {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kColumns{
+      {{"exception.type", "type"}, {"exception.message", "message"}, {"exception.stacktrace", "stack"}}};
+  store::RowSet events{"error_events", match.in_columns() + " OR " + match.in_json("resource"), match.params()};
+  for (const auto& [attribute, column] : kColumns) {
+    if (attribute == key) events.condition += fmt::format(" OR {} = {{value:String}}", column);
   }
-  return {traces::spans_carrying(keys, value), events};
+  return events;
 }
 
-std::vector<store::RowSet> rows_to_erase(store::Store& store, const Erasure& erasure) {
-  if (erasure.selector == "user") return rows_carrying({"user.id", "enduser.id"}, erasure.value);
+// The sets share no row. The spans that name the user go last, so that an erasure which is cut short and run again
+// still finds their traces.
+std::vector<store::RowSet> rows_of_user(store::Reader& reader, std::string_view user) {
+  constexpr size_t kTracesPerSet = 20'000;  // Keeper takes a mutation of up to 1 MiB.
+  const std::vector<std::string> keys{"user.id", "enduser.id", "user.email", "user.name"};
+  const store::AttributeMatch match(keys, user);
+  const std::vector<TraceId> traces = traces::traces_carrying(reader, match);
+  std::vector<store::RowSet> sets;
+  for (const store::RowSet& naming : {events_carrying(match), traces::spans_carrying(match)}) {
+    for (size_t first = 0; first < traces.size(); first += kTracesPerSet) {
+      store::RowSet& rest = sets.emplace_back(naming);
+      rest.condition = fmt::format("trace_id IN {{traces:Array(UInt128)}} AND NOT ({})", naming.condition);
+      rest.params.set("traces", std::span(traces).subspan(first, std::min(kTracesPerSet, traces.size() - first)));
+    }
+    sets.push_back(naming);
+  }
+  return sets;
+}
+
+std::vector<store::RowSet> rows_to_erase(store::Store& store, const Request& request, const Erasure& erasure) {
+  if (erasure.selector == "user") {
+    store::Reader reader(store, request.tenant, {.cancel = request.cancel, .workload = engine::Workload::kMaintenance});
+    return rows_of_user(reader, erasure.value);
+  }
   if (erasure.selector == "attr") {
     const std::optional<Term> term = Term::parse(erasure.value);
     if (!term || term->op != Term::Operator::kEquals || term->value.empty()) {
       fail(Fault::kInvalid, "attr is {}: give KEY=VALUE, such as session.id=42", excerpt(erasure.value));
     }
-    return rows_carrying({term->key}, term->value);
+    const store::AttributeMatch match({&term->key, 1}, term->value);
+    return {traces::spans_carrying(match), events_carrying(match, term->key)};
   }
   std::vector<store::RowSet> all;
   for (const store::StoredTable& table : store::list_tables(store.engine())) {
@@ -78,20 +104,15 @@ std::vector<store::RowSet> rows_to_erase(store::Store& store, const Erasure& era
 
 // Gives the counts by table.
 json::object erase_tables(const Services& services, const Request& request, const Erasure& erasure) {
-  json::object counts;
-  for (const store::RowSet& rows : rows_to_erase(services.store, erasure)) {
+  std::map<std::string, uint64_t> counts;
+  for (const store::RowSet& rows : rows_to_erase(services.store, request, erasure)) {
     const uint64_t count = store::count_rows(services.store, request.tenant, rows, request.cancel);
-    if (count > 0 || erasure.selector != "all") counts[rows.table] = count;
+    if (count > 0 || erasure.selector != "all") counts[rows.table] += count;
     if (erasure.dry_run) continue;
-    try {
-      store::erase_rows(services.store, request.tenant, rows, request.cancel);
-    } catch (const Error&) {
-      services.committer.forget_rows();
-      throw;
-    }
-    services.committer.forget_rows();
+    const Finally forget([&] { services.committer.forget_rows(); });
+    store::erase_rows(services.store, request.tenant, rows, request.cancel);
   }
-  return counts;
+  return {counts.begin(), counts.end()};
 }
 
 json::object erase_author(const Services& services, const Request& request, const Erasure& erasure) {
@@ -113,7 +134,7 @@ Reply erase_data(const Services& services, Request& request) {
 
   // Without the value, which may name a person.
   log::info("erased by {} in tenant {}: {}", erasure.selector, request.tenant.name(), to_text(reply["rows"]));
-  reply["off_disk"] = store::await_removal(services.store, kRemovalPatience, request.cancel);
+  reply["off_disk"] = store::await_removal(services.store, kRemovalTimeout, request.cancel);
   return json_reply(reply);
 }
 

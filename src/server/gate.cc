@@ -83,11 +83,24 @@ void Gate::admit(Request& request, TokenScope needed) const {
   request.viewer = token.viewer;
 }
 
+std::optional<Tenant> Gate::sender_of(const Request& request) const try {
+  if (tokens_.required()) {
+    const std::optional<access::Token> token = tokens_.find(secret_of(request, TokenScope::kIngest));
+    if (!token) return std::nullopt;
+    if (token->scope != TokenScope::kOperator) return token->tenant;
+  }
+  const std::string_view named = request.header("x-scope-orgid");
+  return named.empty() ? Tenant() : Tenant(named);
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 access::Token Gate::authenticate(const Request& request, TokenScope needed) const {
   const std::string_view secret = secret_of(request, needed);
   const std::optional<access::Token> token = tokens_.find(secret);
   if (!token) {
-    record(Counter::kRefusedToken);
+    // The pages learn that they must ask for a token by calling without one.
+    if (!secret.empty() || needed == TokenScope::kIngest) record(Counter::kRefusedToken);
     if (!secret.empty()) fail(Fault::kUnauthorized, "this token is unknown, or was revoked");
     fail(Fault::kUnauthorized, "this needs {}: send `Authorization: Bearer TOKEN`, or give a command --token",
          token_for(needed));

@@ -24,6 +24,8 @@ class Gate {
   // Sets the request's tenant, scope and viewer from its head, or throws.
   void admit(Request& request, TokenScope needed) const;
 
+  // Whose telemetry a request says that it is, though it may not have been let in.
+  std::optional<Tenant> sender_of(const Request& request) const;
   // Lets a configured origin read the reply of an ingest route.
   void share_with_origin(const Request& request, Reply& reply) const;
   // The answer to a browser's CORS preflight for an ingest route.

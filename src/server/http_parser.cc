@@ -34,7 +34,8 @@ class HttpParser::Reader final : public http::basic_parser<true> {
     const size_t question = target.find('?');
     request_.method = method;
     request_.path = target.substr(0, question);
-    if (question != Text::npos) request_.parameters = Parameters(target.substr(question + 1));
+    // Also without a query, since `now` must not date from when the connection fell idle.
+    request_.parameters = Parameters(question == Text::npos ? Text() : target.substr(question + 1));
     request_.received = std::chrono::steady_clock::now();
     version = http_version;
   }

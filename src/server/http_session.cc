@@ -139,7 +139,7 @@ void HttpSession::answer_in_pieces(const Reply& reply) {
     });
     send_piece({});
   } catch (const std::exception&) {
-    const Error error = current_error(exchange_->request);
+    const Error error = current_error(*exchange_);
     if (!unsent_head.empty()) {
       answer(std::unexpected(error));
       return;

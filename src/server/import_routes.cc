@@ -1,5 +1,6 @@
+#include "access/ingest_limit.h"
+#include "base/finally.h"
 #include "formats/import_summary.h"
-#include "formats/otlp_logs.h"
 #include "formats/trace_file.h"
 #include "formats/zipkin.h"
 #include "server/intake.h"
@@ -9,20 +10,27 @@
 namespace spanfold::server {
 namespace {
 
-void read_upload(const Services& services, const Request& request, Intake& intake) {
+void read_upload(const Services& services, const Request& request, Intake& intake, uint64_t& allowance) {
   if (formats::is_parquet(request.body)) {
     // Ingest tokens are public, and these bytes would go to the engine as they are.
     if (request.scope < TokenScope::kAdmin) {
       fail(Fault::kForbidden, "uploading Parquet needs an admin token: or load it with `spanfold import FILE`");
     }
-    traces::ParquetReader::of_bytes(services.store.engine(), request.body).read(intake, intake.tally(), kLargestBody);
+    traces::ParquetReader::of_bytes(services.store.engine(), request.body).read(intake, intake.tally(), allowance);
     return;
   }
-  const auto read_logs = [&](std::string_view logs, formats::Encoding encoding) {
-    formats::decode_otlp_logs(logs, encoding, intake, intake.tally());
-  };
   formats::MemoryStream file(request.body);
-  formats::read_trace_file(file, {intake, read_logs}, intake.tally(), kLargestBody);
+  formats::read_trace_file(file, {intake, intake}, intake.tally(), allowance);
+}
+
+// The body was charged to its tenant as it came. What unpacking adds is charged here, also when the file is refused.
+void read_charged_upload(const Services& services, const Request& request, Intake& intake) {
+  uint64_t allowance = kLargestBody;
+  const Finally charge([&] {
+    const uint64_t unpacked = kLargestBody - allowance;
+    services.ingest_limit.charge(request.tenant, unpacked - std::min<uint64_t>(unpacked, request.body.size()));
+  });
+  read_upload(services, request, intake, allowance);
 }
 
 formats::ImportSummary extent_of(const ingest::Delivery& delivery) {
@@ -43,7 +51,7 @@ void import_file(const Services& services, Request& request, Respond respond) {
   Intake intake(services, request.tenant);
   std::optional<std::string> damage;
   try {
-    read_upload(services, request, intake);
+    read_charged_upload(services, request, intake);
   } catch (const Error& error) {
     if (error.fault() == Fault::kTooLarge) {
       fail(Fault::kTooLarge, "{}: load a file of over {} with `spanfold import FILE`", error.what(),
@@ -52,12 +60,12 @@ void import_file(const Services& services, Request& request, Respond respond) {
     if (error.fault() != Fault::kInvalid) throw;
     damage = error.what();
   }
-  intake.submit(std::move(respond), [damage, extent = extent_of(intake.delivery())](const Tally& tally) {
+  intake.submit(std::move(respond), [damage, extent = extent_of(intake.delivery())](const Tally& tally) -> Outcome {
     formats::ImportSummary summary = extent;
     summary.tally = tally;
     if (!damage) return json_reply(summary.to_json());
     const uint64_t loaded = tally[Counter::kSpanAccepted] + tally[Counter::kSpanRepeated];
-    return error_reply(Error(Fault::kInvalid, fmt::format("{} (spans loaded before it: {})", *damage, loaded)));
+    return std::unexpected(Error(Fault::kInvalid, fmt::format("{} (spans loaded before it: {})", *damage, loaded)));
   });
 }
 

@@ -7,7 +7,7 @@ namespace spanfold::server {
 
 template <typename Batch>
 Batch& Intake::add_batch(const Services& services, const Tenant& tenant) {
-  auto batch = std::make_unique<Batch>(tenant, services.store.options().retention, tally());
+  auto batch = std::make_unique<Batch>(tenant, services.store.retention(), tally());
   return static_cast<Batch&>(*delivery_.batches.emplace_back(std::move(batch)));
 }
 
@@ -22,15 +22,21 @@ void Intake::set_origin(const Origin& origin) {
 }
 
 void Intake::add(const Span& span) {
+  if (!errors::ErrorBatch::can_hold_errors_of(span, origin_)) return tally().add(Counter::kSpanPastLimit);
   if (spans_.try_add(span)) errors_.add_errors_of(span, origin_);
+}
+
+void Intake::add(const LogRecord& record, const Origin& origin) {
+  errors_.add(error_of(record, arena_).value(), origin);
+  arena_.reset();
 }
 
 void Intake::add(const ErrorEvent& event, const Origin& origin) { errors_.add(event, origin); }
 
-void Intake::submit(Respond respond, std::function<Reply(const Tally&)> word) {
+void Intake::submit(Respond respond, std::function<Outcome(const Tally&)> word) {
   committer_.submit(std::move(delivery_),
                     [respond = std::move(respond), word = std::move(word)](ingest::Outcome stored) {
-                      respond(stored ? Outcome(word(*stored)) : std::unexpected(stored.error()));
+                      respond(stored ? word(*stored) : std::unexpected(stored.error()));
                     });
 }
 

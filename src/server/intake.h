@@ -19,7 +19,7 @@ namespace spanfold::server {
 
 // Where all telemetry enters, whatever its format: it turns what a decoder reads into one tenant's rows, and has them
 // stored. An intake is for one delivery, and ends with `submit` or `commit`.
-class Intake final : public SpanSink, public ErrorSink {
+class Intake final : public SpanSink, public LogSink, public ErrorSink {
  public:
   Intake(const Services& services, const Tenant& tenant);
   Intake(const Intake&) = delete;
@@ -27,6 +27,7 @@ class Intake final : public SpanSink, public ErrorSink {
 
   void set_origin(const Origin& origin) override;
   void add(const Span& span) override;
+  void add(const LogRecord& record, const Origin& origin) override;
   void add(const ErrorEvent& event, const Origin& origin) override;
 
   // For the decoder's own counts.
@@ -35,7 +36,7 @@ class Intake final : public SpanSink, public ErrorSink {
   const ingest::Delivery& delivery() const { return delivery_; }
 
   // Responds once the rows are on disk, with `word` of the final tally; or with the refusal.
-  void submit(Respond respond, std::function<Reply(const Tally&)> word);
+  void submit(Respond respond, std::function<Outcome(const Tally&)> word);
   // Waits for the same. Throws a refusal.
   Tally commit();
 
@@ -48,6 +49,7 @@ class Intake final : public SpanSink, public ErrorSink {
   traces::SpanBatch& spans_;
   errors::ErrorBatch& errors_;
   Origin origin_;
+  Arena arena_;
 };
 
 }  // namespace spanfold::server

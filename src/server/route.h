@@ -30,6 +30,8 @@ struct Route {
   std::variant<Handler, DeferredHandler> handler;
   // For a protocol that words failures in its own way. By default, `error_reply`.
   Reply (*word_failure)(const Request&, const Error&) = nullptr;
+  // Of the routes that stand in for the table's: whether what they refuse may have been telemetry.
+  bool may_be_telemetry = false;
 };
 
 using Routes = std::vector<Route>;

@@ -36,9 +36,11 @@ bool is_for_programs(std::string_view path) { return path.starts_with("/v1/") ||
 Router::Router(Routes routes, const Gate& gate)
     : routes_(std::move(routes)),
       page_{"GET", "pages", TokenScope::kNone, page_reply},
-      preflight_{"OPTIONS", "preflight", TokenScope::kNone,
-                 [&gate](Request& request) { return gate.preflight(request); }},
-      refusal_{"ANY", "unknown", TokenScope::kNone, [this](Request& request) { return refuse(request); }} {}
+      preflight_{"OPTIONS",         "preflight",
+                 TokenScope::kNone, [&gate](Request& request) { return gate.preflight(request); },
+                 nullptr,           true},
+      refusal_{"ANY",   "unknown", TokenScope::kNone, [this](Request& request) { return refuse(request); },
+               nullptr, true} {}
 
 const Route& Router::find(Request& request) const {
   const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view(request.method);

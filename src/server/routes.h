@@ -3,11 +3,13 @@
 #include "server/route.h"
 
 namespace spanfold::access {
+class IngestLimit;
 class Tokens;
-}
+}  // namespace spanfold::access
 namespace spanfold::store {
+class Health;
 class Store;
-}
+}  // namespace spanfold::store
 namespace spanfold::ingest {
 class Committer;
 }
@@ -22,6 +24,8 @@ struct Services {
   store::Store& store;
   ingest::Committer& committer;
   access::Tokens& tokens;
+  access::IngestLimit& ingest_limit;
+  const store::Health& health;
   const BodyBudget& bodies;
   const Traffic& traffic;
   Timestamp started = now();

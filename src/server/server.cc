@@ -4,6 +4,7 @@
 #include "server/grpc_server.h"
 #include "server/http_server.h"
 #include "store/backup.h"
+#include "store/health.h"
 
 namespace spanfold::server {
 namespace {
@@ -21,10 +22,12 @@ struct Server::Parts {
   Budgets budgets{options.store.limits.memory};
   Traffic traffic;
   ingest::Committer committer{store, {.queue_bytes = options.store.limits.memory / 16}};
-  access::Tokens tokens{store.engine(), options.tokens};
+  access::Tokens tokens{store.engine(), options.tokens, !options.store.is_embedded()};
+  access::IngestLimit ingest_limit{options.ingest_rate};
+  store::Health health{store.engine()};
   Gate gate{options.gate, tokens};
-  Services services{store, committer, tokens, budgets.arriving, traffic};
-  Dispatcher dispatcher{all_routes(services), gate, budgets, traffic, options.ingest_rate};
+  Services services{store, committer, tokens, ingest_limit, health, budgets.arriving, traffic};
+  Dispatcher dispatcher{all_routes(services), gate, budgets, traffic, ingest_limit};
   std::optional<store::Upkeep> upkeep;
   std::optional<GrpcServer> grpc;
   std::optional<HttpServer> http;
@@ -47,6 +50,7 @@ Server::~Server() {
 void Server::start() {
   const Options& options = parts_->options;
   store::refuse_unfinished_restore(parts_->store);
+  parts_->store.remember_retention();
   parts_->upkeep.emplace(parts_->store, options.upkeep, [this] { parts_->committer.forget_rows(); });
   if (options.grpc_listen)
     parts_->grpc.emplace(*options.grpc_listen, options.tls, parts_->dispatcher, options.patience);

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "ingest/committer.h"
 #include "server/body_budget.h"
+#include "store/health.h"
+#include "store/verify.h"
 
 namespace spanfold::server {
 namespace {
@@ -31,12 +33,44 @@ std::vector<Status::Sync> read_syncs(store::Store& store) {
   return syncs;
 }
 
-std::expected<Status::Stored, std::string> read_stored(store::Store& store) {
+std::expected<Status::Stored, std::string> read_stored(const Services& services) {
+  if (const std::optional<std::string> failure = services.health.failure())
+    return std::unexpected(repair_utf8(*failure));
+  store::Store& store = services.store;
   try {
-    return Status::Stored{store::read_statistics(store), read_syncs(store)};
+    return Status::Stored{store::read_statistics(store), read_syncs(store), store::count_set_aside(store),
+                          store.retention()};
   } catch (const Error& error) {
     return std::unexpected(repair_utf8(error.what()));
   }
+}
+
+Status::Verdict judge(const Status& status, const store::Health& health) {
+  if (!status.stored) return {"failing", "The store is down, so telemetry and queries are refused."};
+  if (health.is_full()) {
+    return {"failing", "The store's disk is full, so telemetry is refused."};
+  }
+  if (status.stored->parts_set_aside > 0) {
+    return {"warning", "Damaged rows were set aside, and answers lack them. Run `spanfold verify`."};
+  }
+  if (!status.refusals.empty() && now() - status.refusals.front().time < std::chrono::minutes(15)) {
+    return {"warning", "The server is healthy, but has refused telemetry in the last 15 minutes."};
+  }
+  return {"healthy", "The server is healthy."};
+}
+
+json::array refusals_json(const std::vector<Refusal>& refusals) {
+  json::array rows;
+  for (const Refusal& refusal : refusals) {
+    rows.push_back(json::object{{"time", format_time(refusal.time)},
+                                {"tenant", refusal.tenant ? json::value(refusal.tenant->name()) : json::value()},
+                                {"route", refusal.route},
+                                {"status", refusal.status},
+                                {"reason", refusal.reason},
+                                {"fix", refusal.fix()},
+                                {"count", refusal.count}});
+  }
+  return rows;
 }
 
 json::object usage_json(const Status::Usage& usage) { return {{"bytes", usage.used}, {"limit_bytes", usage.limit}}; }
@@ -88,6 +122,7 @@ json::object stored_json(const Status::Stored& stored) {
   }
   return {{"disk_free_bytes", stored.statistics.disk_free},
           {"disk_size_bytes", stored.statistics.disk_size},
+          {"retention_ns", stored.retention.count()},
           {"tables", tables},
           {"rollups", rollups},
           {"syncs", syncs}};
@@ -96,19 +131,24 @@ json::object stored_json(const Status::Stored& stored) {
 }  // namespace
 
 Status read_status(const Services& services) {
-  return {.started = services.started,
-          .counters = recorded(),
-          .memory = {resident_bytes(), services.store.options().limits.memory},
-          .bodies = {services.bodies.used(), services.bodies.limit()},
-          .queue = {services.committer.queued_bytes(), services.committer.options().queue_bytes},
-          .commit_times = services.committer.commit_times(),
-          .routes = services.traffic.by_route(),
-          .stored = read_stored(services.store)};
+  Status status{.started = services.started,
+                .counters = recorded(),
+                .memory = {resident_bytes(), services.store.options().limits.memory},
+                .bodies = {services.bodies.used(), services.bodies.limit()},
+                .queue = {services.committer.queued_bytes(), services.committer.options().queue_bytes},
+                .commit_times = services.committer.commit_times(),
+                .routes = services.traffic.by_route(),
+                .refusals = services.traffic.refusals().newest_first(),
+                .stored = read_stored(services)};
+  status.verdict = judge(status, services.health);
+  return status;
 }
 
 json::object status_json(const Status& status) {
   return {{"version", SPANFOLD_VERSION},
           {"started", format_time(status.started)},
+          {"health", json::object{{"state", status.verdict.state}, {"summary", status.verdict.summary}}},
+          {"refusals", refusals_json(status.refusals)},
           {"memory", usage_json(status.memory)},
           {"bodies", usage_json(status.bodies)},
           {"queue", usage_json(status.queue)},

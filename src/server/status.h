@@ -29,6 +29,8 @@ struct Status {
   struct Stored {
     store::Statistics statistics;
     std::vector<Sync> syncs;
+    size_t parts_set_aside = 0;
+    Duration retention{};
   };
 
   Timestamp started;
@@ -38,8 +40,14 @@ struct Status {
   Usage queue;
   Histogram commit_times;
   std::map<Traffic::Name, Traffic::Figures> routes;
+  std::vector<Refusal> refusals;
   // Or why the store doesn't answer, which is when the rest is needed most.
   std::expected<Stored, std::string> stored;
+  // The worst that is wrong, in one line.
+  struct Verdict {
+    std::string_view state;  // `healthy`, `warning` or `failing`.
+    std::string summary;
+  } verdict;
 };
 
 Status read_status(const Services& services);

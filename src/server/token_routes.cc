@@ -1,6 +1,7 @@
 #include "access/tokens.h"
 #include "base/text.h"
 #include "server/routes.h"
+#include "store/tenants.h"
 
 namespace spanfold::server {
 namespace {
@@ -70,6 +71,15 @@ Reply revoke_token(const Services& services, Request& request) {
   return json_reply(token_json(services.tokens.revoke(request.tenant, request.segments.at("id"))));
 }
 
+Reply get_tenants(const Services& services, Request& request) {
+  request.parameters.finish();
+  json::array tenants;
+  for (const auto& [name, holdings] : store::list_tenants(services.store, request.cancel)) {
+    tenants.push_back(json::object{{"name", name}, {"spans", holdings.spans}, {"errors", holdings.errors}});
+  }
+  return json_reply(json::object{{"tenants", std::move(tenants)}});
+}
+
 Reply who_am_i(Request& request) {
   request.parameters.finish();
   return json_reply(json::object{
@@ -80,6 +90,7 @@ Reply who_am_i(Request& request) {
 
 void add_token_routes(Routes& routes, const Services& services) {
   routes.push_back({"GET", "/api/v1/whoami", TokenScope::kRead, who_am_i});
+  routes.push_back({"GET", "/api/v1/tenants", TokenScope::kOperator, std::bind_front(get_tenants, services)});
   routes.push_back({"GET", "/api/v1/tokens", TokenScope::kAdmin, std::bind_front(list_tokens, services)});
   routes.push_back({"POST", "/api/v1/tokens", TokenScope::kAdmin, std::bind_front(create_token, services)});
   routes.push_back({"DELETE", "/api/v1/tokens/{id}", TokenScope::kAdmin, std::bind_front(revoke_token, services)});

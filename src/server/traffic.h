@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/histogram.h"
+#include "server/refusals.h"
 
 namespace spanfold::server {
 
@@ -44,7 +45,11 @@ class Traffic {
     return routes_;
   }
 
+  Refusals& refusals() { return refusals_; }
+  const Refusals& refusals() const { return refusals_; }
+
  private:
+  Refusals refusals_;
   mutable std::mutex mutex_;
   std::map<Name, Figures> routes_;
 };

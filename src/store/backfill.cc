@@ -23,7 +23,7 @@ std::vector<Lacking> find_lacking(Store& store) {
         ON owners.name = gaps.rollup
       GROUP BY owners.table, gaps.day)"};
   std::vector<Lacking> lacking;
-  for (engine::Engine* shard : store.engine().shards()) {
+  for (engine::Engine* shard : store.engine().nodes()) {
     std::map<std::pair<std::string, Day>, std::vector<std::string>> gaps;
     each_row(*shard, statement, [&](const std::string& table, Day day, const std::vector<std::string>& rollups) {
       gaps[{table, day}] = rollups;

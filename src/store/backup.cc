@@ -134,11 +134,12 @@ void begin_restore(Store& store, const std::vector<StoredTable>& tables) {
   const bool starts_over = has_unfinished_restore(store);
   for (const StoredTable& table : tables) {
     if (starts_over) empty_table(store, table);
-    if (stored_rows(store, table) == 0) continue;
+    if (table.name == "store_settings" || stored_rows(store, table) == 0) continue;
     fail(Fault::kInvalid, "the store already has rows in {}: restore into a new --data, or an empty cluster",
          table.name);
   }
   store.engine().run({.sql = "INSERT INTO unfinished_restores SELECT now()"});
+  empty_table(store, {"store_settings"});  // Those of an empty store that has been served give way to the backup's.
 }
 
 void finish_restore(Store& store, const std::vector<StoredTable>& tables, RowCounts expected) {

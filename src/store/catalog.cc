@@ -10,18 +10,44 @@
 namespace spanfold::store {
 namespace {
 
-// Without room for a part's new version, the engine would wait for it without a word.
-void require_room_to_rewrite(engine::Engine& shard, std::string_view table) {
+struct Room {
+  uint64_t free = 0;
+  uint64_t needed = 0;
+};
+
+Room room_to_rewrite(engine::Engine& shard, std::string_view table) {
   const engine::Statement statement{R"(
       SELECT assumeNotNull((SELECT max(free_space) FROM system.disks)), max(bytes_on_disk) FROM system.parts
       WHERE database = currentDatabase() AND table = {table:String} AND active)",
                                     engine::Params().set("table", table)};
+  Room room;
   each_row(shard, statement, [&](uint64_t free, uint64_t largest_part) {
-    const uint64_t needed = engine::DiskReserve::kFloor + largest_part + largest_part / 10;
-    if (free >= needed) return;
-    fail(Fault::kUnavailable, "rewriting {} needs {} of free disk, and there is {}: free some, or lower --retention",
-         table, format_size(needed), format_size(free));
+    room = {free, engine::DiskReserve::kFloor + largest_part + largest_part / 10};
   });
+  return room;
+}
+
+std::vector<Partition> partitions_of(const std::vector<engine::Engine*>& stores) {
+  const engine::Statement statement{.sql = R"(
+      WITH tables AS (SELECT name, partition_key, engine FROM system.tables WHERE database = currentDatabase())
+      SELECT table, partition_id,
+             if(table IN (SELECT name FROM tables WHERE partition_key = 'day'), toDateOrZero(any(partition)), toDate(0)),
+             sum(rows), sum(bytes_on_disk), max(rows), toInt64(now() - max(modification_time)),
+             toBool(table IN (SELECT name FROM tables WHERE engine LIKE 'Replicated%'))
+      FROM system.parts
+      WHERE database = currentDatabase() AND active AND rows > 0
+      GROUP BY table, partition_id
+      ORDER BY table, partition_id)"};
+  std::vector<Partition> partitions;
+  for (engine::Engine* shard : stores) {
+    each_row(*shard, statement,
+             [&](const std::string& table, const std::string& id, Day day, uint64_t rows, uint64_t bytes,
+                 uint64_t largest, std::chrono::seconds unchanged_for, bool replicated) {
+               partitions.push_back({shard, table, id, day, rows, bytes, largest, unchanged_for, replicated});
+             });
+  }
+  std::ranges::stable_sort(partitions, {}, &Partition::day);
+  return partitions;
 }
 
 }  // namespace
@@ -39,29 +65,16 @@ std::vector<StoredTable> list_tables(engine::Engine& engine) {
 
 std::string format_day(Day day) {
   constexpr size_t kDateLength = 10;
-  return day == kUndated ? "undated" : format_time(Timestamp(std::chrono::days(day))).substr(0, kDateLength);
+  return day == kUndated ? "undated" : format_time(start_of_day(day)).substr(0, kDateLength);
 }
 
-std::vector<Partition> list_partitions(engine::Engine& engine) {
-  const engine::Statement statement{.sql = R"(
-      SELECT table, partition_id,
-             if(table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND partition_key = 'day'),
-                toDateOrZero(any(partition)), toDate(0)),
-             sum(rows), sum(bytes_on_disk), max(rows), toInt64(now() - max(modification_time))
-      FROM system.parts
-      WHERE database = currentDatabase() AND active AND rows > 0
-      GROUP BY table, partition_id
-      ORDER BY table, partition_id)"};
-  std::vector<Partition> partitions;
-  for (engine::Engine* shard : engine.shards()) {
-    each_row(*shard, statement,
-             [&](const std::string& table, const std::string& id, Day day, uint64_t rows, uint64_t bytes,
-                 uint64_t largest, std::chrono::seconds unchanged_for) {
-               partitions.push_back({shard, table, id, day, rows, bytes, largest, unchanged_for});
-             });
-  }
-  std::ranges::stable_sort(partitions, {}, &Partition::day);
-  return partitions;
+std::vector<Partition> list_partitions(engine::Engine& engine) { return partitions_of(engine.shards()); }
+
+std::vector<Partition> list_copies(engine::Engine& engine) { return partitions_of(engine.nodes()); }
+
+bool can_rewrite(engine::Engine& shard, std::string_view table) {
+  const auto [free, needed] = room_to_rewrite(shard, table);
+  return free >= needed;
 }
 
 void drop_partition(const Partition& partition) {
@@ -71,7 +84,11 @@ void drop_partition(const Partition& partition) {
 
 void mutate(engine::Engine& shard, std::string_view table, std::string_view commands, engine::Params params,
             const std::stop_token& cancel) {
-  require_room_to_rewrite(shard, table);
+  // Without room, the engine would wait for it without a word.
+  if (const auto [free, needed] = room_to_rewrite(shard, table); free < needed) {
+    fail(Fault::kUnavailable, "rewriting {} needs {} of free disk, and there is {}: free some, or lower --retention",
+         table, format_size(needed), format_size(free));
+  }
   try {
     shard.run(
         {.sql = fmt::format("ALTER TABLE {} {}", table, commands), .params = std::move(params), .cancel = cancel});
@@ -82,6 +99,14 @@ void mutate(engine::Engine& shard, std::string_view table, std::string_view comm
                engine::Params().set("table", table)});
     throw;
   }
+}
+
+bool holds_any(engine::Engine& shard, std::string_view table, std::string_view where, const engine::Params& params,
+               const std::stop_token& cancel) {
+  const engine::Statement statement{
+      .sql = fmt::format("SELECT toUInt64(1) FROM {} {} LIMIT 1", table, where), .params = params, .cancel = cancel};
+  return std::ranges::any_of(shard.replicas(),
+                             [&](engine::Engine* replica) { return count_of(*replica, statement) > 0; });
 }
 
 uint64_t count_of(engine::Engine& engine, const engine::Statement& statement) {

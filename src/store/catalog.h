@@ -38,6 +38,7 @@ struct Partition {
   uint64_t bytes = 0;  // On disk, rollups included.
   uint64_t rows_in_largest_part = 0;
   Duration unchanged_for{};
+  bool replicated = false;
 
   // Binds `{table:String}` and `{partition:String}`.
   engine::Params params() const { return engine::Params().set("table", table).set("partition", id); }
@@ -46,13 +47,23 @@ struct Partition {
 // Those that have rows, oldest day first.
 std::vector<Partition> list_partitions(engine::Engine& engine);
 
+// The same for every replica of a shard, which each `shard` then is. It is for looking at files.
+std::vector<Partition> list_copies(engine::Engine& engine);
+
 // Its rollups go in the same step.
 void drop_partition(const Partition& partition);
+
+// Whether the disk has room for a new version of the table's largest part.
+bool can_rewrite(engine::Engine& shard, std::string_view table);
 
 // Runs `ALTER TABLE table commands` on a shard and waits until every part is rewritten. Each part is swapped for its
 // new version in one step, rollups and all. Cancelling ends the wait, not the work; so does a crash.
 void mutate(engine::Engine& shard, std::string_view table, std::string_view commands, engine::Params params,
             const std::stop_token& cancel);
+
+// Whether some replica of the shard has a row that passes `where`. Rewriting a table is dear, so look first.
+bool holds_any(engine::Engine& shard, std::string_view table, std::string_view where, const engine::Params& params,
+               const std::stop_token& cancel);
 
 // What `SELECT count() FROM ...` gives.
 uint64_t count_of(engine::Engine& engine, const engine::Statement& statement);

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -21,15 +22,22 @@ class Coverage {
  public:
   explicit Coverage(engine::Engine& engine) : engine_(engine) {}
 
-  std::vector<Day> uncovered_days(std::string_view rollup);
+  // If it has to ask the engine, it does so within the caller's limits.
+  std::vector<Day> uncovered_days(std::string_view rollup, engine::Workload workload = engine::Workload::kControl,
+                                  const std::stop_token& cancel = {});
   void invalidate();
 
  private:
-  engine::Engine& engine_;
+  using Gaps = std::map<std::string, std::vector<Day>, std::less<>>;  // By rollup.
 
+  std::shared_ptr<const Gaps> current_gaps(engine::Workload workload, const std::stop_token& cancel);
+
+  engine::Engine& engine_;
+  // Guarded by mutex_, which is never held while the engine is asked.
   std::mutex mutex_;
-  std::map<std::string, std::vector<Day>, std::less<>> gaps_;  // By rollup; guarded by mutex_.
-  std::chrono::steady_clock::time_point expiry_;               // Guarded by mutex_.
+  std::shared_ptr<const Gaps> gaps_;
+  std::chrono::steady_clock::time_point expiry_;
+  uint64_t invalidations_ = 0;
 };
 
 }  // namespace spanfold::store

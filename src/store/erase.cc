@@ -20,8 +20,8 @@ std::set<std::pair<const engine::Engine*, std::string>> replaced_parts(Store& st
   const engine::Statement statement{
       .sql = "SELECT path FROM system.parts WHERE database = currentDatabase() AND _state IN ('Outdated', 'Deleting')"};
   std::set<std::pair<const engine::Engine*, std::string>> parts;
-  for (engine::Engine* shard : store.engine().shards()) {
-    each_row(*shard, statement, [&](const std::string& path) { parts.emplace(shard, path); });
+  for (engine::Engine* node : store.engine().nodes()) {
+    each_row(*node, statement, [&](const std::string& path) { parts.emplace(node, path); });
   }
   return parts;
 }
@@ -30,10 +30,16 @@ std::set<std::pair<const engine::Engine*, std::string>> replaced_parts(Store& st
 void wake_cleanup(Store& store) {
   const engine::Statement statement{
       .sql = "SELECT DISTINCT table FROM system.parts WHERE database = currentDatabase() AND NOT active"};
-  for (engine::Engine* shard : store.engine().shards()) {
-    each_row(*shard, statement,
-             [&](const std::string& table) { shard->run({.sql = "SYSTEM START CLEANUP " + table}); });
+  for (engine::Engine* node : store.engine().nodes()) {
+    each_row(*node, statement, [&](const std::string& table) { node->run({.sql = "SYSTEM START CLEANUP " + table}); });
   }
+}
+
+bool has_detached_parts(Store& store) {
+  const engine::Statement statement{.sql =
+                                        "SELECT count() FROM system.detached_parts WHERE database = currentDatabase()"};
+  return std::ranges::any_of(store.engine().nodes(),
+                             [&](engine::Engine* node) { return count_of(*node, statement) > 0; });
 }
 
 }  // namespace
@@ -53,9 +59,8 @@ void erase_rows(Store& store, const Tenant& tenant, const RowSet& rows, const st
 
   engine::Params params = rows.params;
   params.set("tenant", tenant.name());
-  const std::string any_row = fmt::format("SELECT toUInt64(1) FROM {} {} LIMIT 1", rows.table, where_clause(rows));
   for (engine::Engine* shard : store.engine().shards()) {
-    if (count_of(*shard, {.sql = any_row, .params = params, .cancel = cancel}) > 0) {
+    if (holds_any(*shard, rows.table, where_clause(rows), params, cancel)) {
       mutate(*shard, rows.table, "DELETE " + where_clause(rows), params, cancel);
     }
     // The engine keeps a finished mutation's text in a file, and here that text names a person.
@@ -65,8 +70,8 @@ void erase_rows(Store& store, const Tenant& tenant, const RowSet& rows, const st
   }
 }
 
-bool await_removal(Store& store, Duration patience, const std::stop_token& cancel) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+bool await_removal(Store& store, Duration timeout, const std::stop_token& cancel) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   auto awaited = replaced_parts(store);
   while (!awaited.empty() && std::chrono::steady_clock::now() < deadline) {
     wake_cleanup(store);
@@ -74,7 +79,7 @@ bool await_removal(Store& store, Duration patience, const std::stop_token& cance
     const auto present = replaced_parts(store);
     std::erase_if(awaited, [&](const auto& part) { return !present.contains(part); });
   }
-  return awaited.empty();
+  return awaited.empty() && !has_detached_parts(store);
 }
 
 }  // namespace spanfold::store

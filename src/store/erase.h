@@ -23,7 +23,8 @@ uint64_t count_rows(Store& store, const Tenant& tenant, const RowSet& rows, cons
 void erase_rows(Store& store, const Tenant& tenant, const RowSet& rows, const std::stop_token& cancel = {});
 
 // Waits until the parts that have been replaced by now are off the disk, and says whether they are.
+// A damaged part that was set aside stays until someone deletes it.
 // A running query or backup keeps those that it reads, and a ClickHouse server keeps all of them for some minutes.
-bool await_removal(Store& store, Duration patience, const std::stop_token& cancel = {});
+bool await_removal(Store& store, Duration timeout, const std::stop_token& cancel = {});
 
 }  // namespace spanfold::store

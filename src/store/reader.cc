@@ -18,7 +18,7 @@ auto watching_coverage(Store& store, const Read& read) {
   try {
     return read();
   } catch (const Error& error) {
-    if (error.fault() == Fault::kUnavailable) store.coverage().invalidate();
+    if (error.fault() == Fault::kInternal || error.fault() == Fault::kUnavailable) store.coverage().invalidate();
     throw;
   }
 }
@@ -57,7 +57,7 @@ void Reader::in_parallel(const std::function<void(Reader&)>& first, const std::f
 }
 
 std::vector<Day> Reader::use_rollup(std::string_view name) {
-  std::vector<Day> gaps = store_.coverage().uncovered_days(name);
+  std::vector<Day> gaps = store_.coverage().uncovered_days(name, options_.workload, options_.cancel);
   note_source(name);
   if (!gaps.empty()) use_raw();
   return gaps;

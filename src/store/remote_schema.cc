@@ -7,7 +7,9 @@
 #include <fmt/ranges.h>
 #include <re2/re2.h>
 
+#include "base/url.h"
 #include "engine/rows.h"
+#include "store/catalog.h"
 #include "store/migrations.h"
 
 namespace spanfold::store {
@@ -97,23 +99,48 @@ void apply_table_settings(Engine& node) {
 
 }  // namespace
 
-std::string statement_for_node(std::string statement, const std::string& database, const engine::Place& place) {
+KeeperPaths find_keeper_paths(Engine& shard, std::string_view cluster, std::string_view database, uint32_t number) {
+  KeeperPaths paths{fmt::format("/spanfold/{}/{}/{}/", percent_encode(cluster), database, number)};
+  for (Engine* replica : shard.replicas()) {
+    each_row(*replica, {.sql = "SELECT table, zookeeper_path FROM system.replicas WHERE database = currentDatabase()"},
+             [&](const std::string& table, const std::string& path) { paths.existing.emplace(table, path); });
+  }
+  return paths;
+}
+
+void run_on_node(std::string statement, const engine::RemoteEngine::Node& node, const std::string& database,
+                 const KeeperPaths& paths) {
   // A view would take the database of whoever reads it.
   RE2::GlobalReplace(&statement, R"(currentDatabase\(\))", fmt::format("'{}'", database));
-  if (place.replicas > 1) {
-    const std::string identity = fmt::format("'/spanfold/{}/{}/{{table}}', '{}'", database, place.shard, place.replica);
-    const bool has_arguments = RE2::PartialMatch(statement, R"(ENGINE = \w*MergeTree\(\w)");
-    RE2::Replace(&statement, has_arguments ? R"(ENGINE = (\w*MergeTree)\()" : R"(ENGINE = (\w*MergeTree)(?:\(\))?)",
-                 fmt::format(R"(ENGINE = Replicated\1({}{})", identity, has_arguments ? ", " : ")"));
+  std::string table;
+  if (node.place.replicas == 1 || !RE2::PartialMatch(statement, R"(CREATE TABLE IF NOT EXISTS (\w+))", &table)) {
+    node.engine->run({.sql = statement});
+    return;
   }
-  return statement;
+
+  const std::string path = engine::sql_literal(paths.of(table));
+  const bool has_arguments = RE2::PartialMatch(statement, R"(ENGINE = \w*MergeTree\(\w)");
+  RE2::Replace(
+      &statement, has_arguments ? R"(ENGINE = (\w*MergeTree)\()" : R"(ENGINE = (\w*MergeTree)(?:\(\))?)",
+      fmt::format(R"(ENGINE = Replicated\1({}, '{}'{})", path, node.place.replica, has_arguments ? ", " : ")"));
+  try {
+    node.engine->run({.sql = statement});
+  } catch (const Error& error) {
+    if (!std::string_view(error.what()).contains("REPLICA_ALREADY_EXISTS")) throw;
+    // The node was rebuilt, and Keeper still knows its former self. ClickHouse refuses this for a replica that is
+    // alive.
+    node.engine->run({.sql = fmt::format("SYSTEM DROP REPLICA '{}' FROM ZKPATH {}", node.place.replica, path)});
+    node.engine->run({.sql = statement});
+  }
 }
 
 void migrate_remote(engine::RemoteEngine& remote) {
-  for (const engine::RemoteEngine::Node& node : remote.nodes()) {
-    migrate(*node.engine, schema_files(), [&](std::string statement) {
-      return statement_for_node(std::move(statement), remote.local_database(), node.place);
-    });
+  for (const engine::RemoteEngine::Node& node : remote.members()) {
+    const uint32_t number = node.place.shard;
+    const KeeperPaths paths =
+        find_keeper_paths(*remote.shards().at(number - 1), remote.cluster(), remote.local_database(), number);
+    migrate(*node.engine, schema_files(),
+            [&](std::string statement) { run_on_node(std::move(statement), node, remote.local_database(), paths); });
     apply_table_settings(*node.engine);
     if (!remote.cluster().empty()) create_fronts(remote, *node.engine);
   }

@@ -4,31 +4,98 @@
 #include <map>
 
 #include "store/catalog.h"
+#include "store/erase.h"
 
 namespace spanfold::store {
+namespace {
 
-Expiry apply_retention(Store& store, Retention retention, Timestamp time) {
-  std::map<Day, std::vector<Partition>> days;
+// A row's time, as the column that the table's index can follow.
+struct TimeColumn {
+  std::string_view table;
+  std::string_view name;
+  Duration unit;
+};
+
+constexpr std::array<TimeColumn, 2> kTimeColumns{{
+    {"spans", "tick", std::chrono::seconds(10)},
+    {"error_events", "time", Duration(1)},
+}};
+
+using Partitions = std::vector<Partition>;
+
+bool is_over_limit(const Partitions& partitions, uint64_t max_disk) {
   std::map<const engine::Engine*, uint64_t> bytes_by_shard;
-  for (const Partition& partition : list_partitions(store.engine())) {
-    bytes_by_shard[partition.shard] += partition.bytes;
-    if (partition.day != kUndated && partition.day < day_of(time)) days[partition.day].push_back(partition);
-  }
-  const auto over_limit = [&] {
-    return retention.max_disk > 0 &&
-           std::ranges::any_of(bytes_by_shard, [&](const auto& shard) { return shard.second > retention.max_disk; });
-  };
+  for (const Partition& partition : partitions) bytes_by_shard[partition.shard] += partition.bytes;
+  return max_disk > 0 &&
+         std::ranges::any_of(bytes_by_shard, [&](const auto& shard) { return shard.second > max_disk; });
+}
 
-  Expiry expiry;
-  for (const auto& [day, partitions] : days) {
-    const Timestamp end(std::chrono::days(day + 1));
-    if (time - end < retention.age && !over_limit()) break;
-    for (const Partition& partition : partitions) {
-      drop_partition(partition);
-      bytes_by_shard[partition.shard] -= partition.bytes;
-    }
-    expiry.dropped.push_back(day);
+// Drops the oldest day before `time`'s for as long as `is_due`.
+void drop_oldest_days(Partitions& partitions, Timestamp time, const std::function<bool(Day)>& is_due, Expiry& expiry) {
+  while (true) {
+    const auto oldest = std::ranges::upper_bound(partitions, kUndated, {}, &Partition::day);
+    if (oldest == partitions.end() || oldest->day >= day_of(time) || !is_due(oldest->day)) return;
+    const auto next_day = std::ranges::upper_bound(partitions, oldest->day, {}, &Partition::day);
+    std::for_each(oldest, next_day, drop_partition);
+    expiry.dropped.push_back(oldest->day);
+    partitions.erase(oldest, next_day);
   }
+}
+
+// A row that was past the retention when it arrived lies in a later day than its own.
+RowSet misdated_rows(const TimeColumn& column, const Partitions& partitions, Timestamp time) {
+  RowSet rows{std::string(column.table)};
+  const auto bind_time = [&](Timestamp bound) {
+    return rows.params.bind("Int64", bound.time_since_epoch() / column.unit);
+  };
+  rows.condition = fmt::format("{} > {}", column.name, bind_time(time + std::chrono::hours(1)));
+  for (const Partition& partition : partitions) {
+    if (partition.table != column.table) continue;
+    rows.condition += fmt::format(" OR day = toDate({}) AND {} < {}", rows.params.bind("UInt16", partition.day),
+                                  column.name, bind_time(start_of_day(partition.day)));
+  }
+  return rows;
+}
+
+void delete_misdated(Store& store, Partitions& partitions, uint64_t max_disk, Timestamp time,
+                     const std::stop_token& cancel, Expiry& expiry) {
+  std::vector<std::pair<Misdated, RowSet>> found;
+  for (const TimeColumn& column : kTimeColumns) {
+    // On a disk that is too full for that, only dropping days makes room.
+    const auto has_room = [&](engine::Engine* shard) { return can_rewrite(*shard, column.table); };
+    if (!std::ranges::all_of(store.engine().shards(), has_room)) continue;
+    const RowSet rows = misdated_rows(column, partitions, time);
+    each_row(store.engine(),
+             {.sql = fmt::format("SELECT tenant, count() FROM {} WHERE {} GROUP BY tenant", rows.table, rows.condition),
+              .params = rows.params,
+              .cancel = cancel},
+             [&](std::string_view tenant, uint64_t count) {
+               found.emplace_back(Misdated{Tenant(tenant), rows.table, count}, rows);
+             });
+  }
+  std::ranges::sort(found, std::greater(), [](const auto& entry) { return entry.first.rows; });
+  for (const auto& [misdated, rows] : found) {
+    if (!is_over_limit(partitions, max_disk)) return;
+    erase_rows(store, misdated.tenant, rows, cancel);
+    expiry.misdated.push_back(misdated);
+    partitions = list_partitions(store.engine());
+  }
+}
+
+}  // namespace
+
+Expiry apply_retention(Store& store, Retention retention, Timestamp time, const std::stop_token& cancel) {
+  Partitions partitions = list_partitions(store.engine());
+  Expiry expiry;
+  drop_oldest_days(partitions, time, [&](Day day) { return is_expired(day, retention.age, time); }, expiry);
+
+  const auto over_limit = [&] { return is_over_limit(partitions, retention.max_disk); };
+  if (over_limit()) delete_misdated(store, partitions, retention.max_disk, time, cancel, expiry);
+  if (!expiry.misdated.empty()) {
+    // More of them may have arrived meanwhile, so in this pass the newest days don't count.
+    std::erase_if(partitions, [&](const Partition& partition) { return partition.day >= day_of(time); });
+  }
+  drop_oldest_days(partitions, time, [&](Day) { return over_limit(); }, expiry);
   expiry.over_limit = over_limit();
   return expiry;
 }

@@ -7,21 +7,40 @@
 #include "store/remote_schema.h"
 
 namespace spanfold::store {
-namespace {
 
-std::unique_ptr<engine::Engine> open_engine(const Options& options, std::optional<DataDirectory>& directory) {
-  if (options.is_embedded()) {
-    auto embedded = engine::open_embedded(directory.emplace(options.directory).engine_path(), options.limits);
-    migrate(*embedded);
-    return embedded;
-  }
-  auto remote = std::make_unique<engine::RemoteEngine>(options.remote, options.limits);
+Store::Store(Options options)
+    : options_(std::move(options)), engine_(options_.is_embedded() ? open_embedded() : open_remote()) {}
+
+std::unique_ptr<engine::Engine> Store::open_embedded() {
+  const Timestamp opened = now();
+  auto embedded = engine::open_embedded(directory_.emplace(options_.directory).engine_path(), options_.limits);
+  directory_->claim_for_engine();
+  retention_ = choose_retention(*embedded, options_.retention, opened);
+  migrate(*embedded, schema_files(), [&](std::string statement) {
+    directory_->claim_for_schema();
+    embedded->run({.sql = std::move(statement)});
+  });
+  directory_->claim_for_schema();  // The file may have been lost.
+  return embedded;
+}
+
+std::unique_ptr<engine::Engine> Store::open_remote() {
+  auto remote = std::make_unique<engine::RemoteEngine>(options_.remote, options_.limits);
+  retention_ = choose_retention(*remote, options_.retention);
   migrate_remote(*remote);
+  remote->watch_replicas();
   return remote;
 }
 
-}  // namespace
+void Store::remember_retention() {
+  const std::optional<Duration> remembered = read_retention(*engine_);
+  if (!remembered || (options_.retention.age && remembered != retention())) write_retention(*engine_, retention());
+  reload_retention();
+}
 
-Store::Store(Options options) : options_(std::move(options)), engine_(open_engine(options_, directory_)) {}
+Duration Store::reload_retention() {
+  if (const std::optional<Duration> remembered = read_retention(*engine_)) retention_ = *remembered;
+  return retention_;
+}
 
 }  // namespace spanfold::store

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -10,13 +11,14 @@
 #include "engine/settings.h"
 #include "store/coverage.h"
 #include "store/data_directory.h"
+#include "store/retention_setting.h"
 
 namespace spanfold::store {
 
 struct Options {
   std::filesystem::path directory = "data";
   engine::Limits limits;
-  Duration retention = std::chrono::days(30);
+  RetentionRequest retention;
   engine::RemoteOptions remote;  // With a URL, `directory` is not used.
   bool sole_writer = false;      // No other process is sent the rows that this one is.
 
@@ -26,14 +28,25 @@ struct Options {
 // An engine with Spanfold's current schema. Thread-safe. Read through a Reader, and write through ingest::Committer.
 class Store {
  public:
+  // Throws RetentionTooShort before it changes anything.
   explicit Store(Options options);
 
   const Options& options() const { return options_; }
   engine::Engine& engine() { return *engine_; }
   Coverage& coverage() { return coverage_; }
 
+  Duration retention() const { return retention_; }
+  // Makes that the store's own, for later starts and for the other servers of a cluster.
+  void remember_retention();
+  // Takes over what another server has made the store's own since, and returns it.
+  Duration reload_retention();
+
  private:
+  std::unique_ptr<engine::Engine> open_embedded();
+  std::unique_ptr<engine::Engine> open_remote();
+
   const Options options_;
+  std::atomic<Duration> retention_;
   std::optional<DataDirectory> directory_;  // Outlives the engine that it is locked for.
   std::unique_ptr<engine::Engine> engine_;
   Coverage coverage_{*engine_};

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/counters.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "store/backfill.h"
@@ -25,25 +26,43 @@ Upkeep::Upkeep(Store& store, Options options, std::function<void()> after_droppi
     : store_(store),
       options_(options),
       after_dropping_(std::move(after_dropping)),
-      repair_([this](const std::stop_token& stop) { repair(stop); }),
-      retention_("retention", options.interval, [this](const std::stop_token&) { expire(); }),
+      repair_(
+          "checking the last writes", options.interval, [this](const std::stop_token& stop) { repair(stop); },
+          Periodic::kAtOnce),
+      retention_("retention", options.interval, [this](const std::stop_token& stop) { expire(stop); }),
       backfill_("backfill", options.interval, [this](const std::stop_token& stop) { fill_gaps(stop); }),
       compaction_("merging closed days", std::chrono::minutes(1),
                   [this](const std::stop_token& stop) { merge_closed_days(store_, kQuietBeforeMerging, stop); }) {}
 
-void Upkeep::repair(const std::stop_token& stop) noexcept {
-  try {
-    for (const Finding& finding : repair_last_writes(store_, stop)) {
+// A node that has started anew may have lost power.
+void Upkeep::repair(const std::stop_token& stop) {
+  constexpr std::chrono::seconds kRounding(3);
+  for (engine::Engine* node : store_.engine().nodes()) {
+    Timestamp started;
+    each_row(*node, {.sql = "SELECT (toInt64(now()) - uptime()) * 1000000000", .workload = engine::Workload::kControl},
+             [&](Timestamp time) { started = time; });
+    if (node_starts_.contains(node) && started < node_starts_[node] + kRounding) continue;
+    for (const Finding& finding : repair_last_writes(store_, *node, stop)) {
       log::write(finding.repaired ? log::Level::kWarning : log::Level::kError, explain(finding));
     }
-  } catch (const std::exception& error) {
-    if (!stop.stop_requested()) log::error("can't check the last writes ({}): run `spanfold verify`", error.what());
+    node_starts_[node] = started;
   }
 }
 
-void Upkeep::expire() {
-  const Expiry expiry = apply_retention(store_, {store_.options().retention, options_.max_disk});
-  if (!expiry.dropped.empty()) after_dropping_();
+void Upkeep::expire(const std::stop_token& stop) {
+  Expiry expiry;
+  try {
+    expiry = apply_retention(store_, {store_.reload_retention(), options_.max_disk}, now(), stop);
+  } catch (const Error&) {
+    after_dropping_();
+    throw;
+  }
+  if (!expiry.dropped.empty() || !expiry.misdated.empty()) after_dropping_();
+  for (const auto& [tenant, table, rows] : expiry.misdated) {
+    record(Counter::kDroppedMisdated, rows);
+    log::warning("past --max-disk: deleted {} rows of {} in tenant {} that were dated ahead or before the retention",
+                 rows, table, tenant.name());
+  }
   for (const Day day : expiry.dropped) log::info("retention dropped {}", format_day(day));
   if (expiry.over_limit && !over_limit_) {
     log::warning("today's data alone is over --max-disk {}, and is kept: raise it, or send less",

@@ -25,17 +25,18 @@ class Upkeep {
   Upkeep(Store& store, Options options, std::function<void()> after_dropping);
 
  private:
-  void repair(const std::stop_token& stop) noexcept;
-  void expire();
+  void repair(const std::stop_token& stop);
+  void expire(const std::stop_token& stop);
   void fill_gaps(const std::stop_token& stop);
 
   Store& store_;
   const Options options_;
   const std::function<void()> after_dropping_;
+  std::map<const engine::Engine*, Timestamp> node_starts_;         // Used by the repair alone.
   bool over_limit_ = false;                                        // Used by retention alone.
   std::map<Day, std::chrono::steady_clock::time_point> retry_at_;  // Used by the backfill alone.
 
-  std::jthread repair_;
+  Periodic repair_;
   Periodic retention_;
   Periodic backfill_;
   Periodic compaction_;

@@ -59,10 +59,7 @@ void rebuild_rollups(const Partition& partition, const std::stop_token& cancel) 
 // Gives what it found, and which of that a second look no longer finds.
 Findings repair(const Partition& partition, Findings findings, const std::stop_token& cancel) {
   if (std::ranges::any_of(findings, is_about_rows)) {
-    for (const Finding& finding : findings) {
-      if (!is_about_rows(finding)) continue;
-      partition.shard->run({.sql = fmt::format("ALTER TABLE {} DETACH PART '{}'", partition.table, finding.part)});
-    }
+    set_aside(partition, findings, cancel);
     findings = examine(partition, cancel);
   }
   if (findings.empty()) return findings;
@@ -74,7 +71,7 @@ Findings repair(const Partition& partition, Findings findings, const std::stop_t
   return findings;
 }
 
-// The engine has marked most damaged rollups itself, and a backfill mends those.
+// The engine has marked most damaged rollups itself, and a backfill rebuilds those.
 void stop_reading(Store& store, Day day, const Findings& findings) {
   for (const Finding& finding : findings) {
     store.coverage().invalidate();
@@ -93,15 +90,17 @@ void resume_reading(Store& store, Day day) {
   store.coverage().invalidate();
 }
 
-// The engine sets a part aside when it can't load it, and `repair` when it fails its checksums.
-std::vector<std::pair<Day, Finding>> find_set_aside(Store& store) {
+// The engine sets a part aside when it can't load it, and `repair` when it fails its checksums. A replica has
+// fetched such a part again, unless the table counts one as lost.
+std::vector<std::pair<Day, Finding>> find_set_aside(engine::Engine& engine) {
   const engine::Statement statement{.sql = R"(
       SELECT if(length(id) = 8, toDateOrZero(id), toDate(0)), table, path
       FROM (SELECT ifNull(partition_id, '') AS id, table, path FROM system.detached_parts
-            WHERE database = currentDatabase() AND (reason = '' OR reason LIKE 'broken%')))"};
+            WHERE database = currentDatabase() AND (reason = '' OR reason LIKE 'broken%'))
+      WHERE table NOT IN (SELECT table FROM system.replicas WHERE database = currentDatabase() AND lost_part_count = 0))"};
   std::vector<std::pair<Day, Finding>> parts;
-  for (engine::Engine* shard : store.engine().shards()) {
-    each_row(*shard, statement, [&](Day day, const std::string& table, const std::string& path) {
+  for (engine::Engine* node : engine.nodes()) {
+    each_row(*node, statement, [&](Day day, const std::string& table, const std::string& path) {
       parts.emplace_back(day, Finding{Problem::kSetAside, table, "", path});
     });
   }
@@ -128,13 +127,13 @@ std::vector<std::string> last_written_parts(const Partition& partition) {
 }  // namespace
 
 std::string explain(const Finding& finding) {
-  const std::string_view mend = finding.repaired ? "rebuilt" : "`spanfold verify --repair` rebuilds it";
+  const std::string_view fix = finding.repaired ? "rebuilt" : "`spanfold verify --repair` rebuilds it";
   switch (finding.problem) {
     case Problem::kDiffers:
       return fmt::format("{} differs from the rows of {} in part {}: {}", finding.rollup, finding.table, finding.part,
-                         mend);
+                         fix);
     case Problem::kDamagedRollup:
-      return fmt::format("{} is damaged in part {}: {}", finding.rollup, finding.part, mend);
+      return fmt::format("{} is damaged in part {}: {}", finding.rollup, finding.part, fix);
     case Problem::kDamagedRows:
       return fmt::format("the rows of {} in part {} are damaged: `spanfold verify --repair` sets them aside",
                          finding.table, finding.part);
@@ -145,16 +144,31 @@ std::string explain(const Finding& finding) {
   std::unreachable();
 }
 
+// DETACH PART would take the part from every replica, the sound ones too. There is no need for it: on a replicated
+// table, the check that found the damage has set this replica's copy aside, and asked for another's.
+void set_aside(const Partition& partition, const Findings& findings, const std::stop_token& cancel) {
+  if (partition.replicated) {
+    partition.shard->run({.sql = fmt::format("SYSTEM SYNC REPLICA {} LIGHTWEIGHT", partition.table), .cancel = cancel});
+    return;
+  }
+  for (const Finding& finding : findings) {
+    if (!is_about_rows(finding)) continue;
+    partition.shard->run({.sql = fmt::format("ALTER TABLE {} DETACH PART '{}'", partition.table, finding.part)});
+  }
+}
+
 std::vector<Day> stored_days(Store& store) {
   std::set<Day> days;
-  for (const Partition& partition : list_partitions(store.engine())) days.insert(partition.day);
-  for (const auto& [day, finding] : find_set_aside(store)) days.insert(day);
+  for (const Partition& partition : list_copies(store.engine())) days.insert(partition.day);
+  for (const auto& [day, finding] : find_set_aside(store.engine())) days.insert(day);
   return {days.begin(), days.end()};
 }
 
+size_t count_set_aside(Store& store) { return find_set_aside(store.engine()).size(); }
+
 Findings verify(Store& store, Day day, const VerifyOptions& options) {
   Findings all;
-  for (const Partition& partition : list_partitions(store.engine())) {
+  for (const Partition& partition : list_copies(store.engine())) {
     if (partition.day != day) continue;
     Findings findings = examine(partition, options.cancel);
     if (findings.empty()) continue;
@@ -163,16 +177,16 @@ Findings verify(Store& store, Day day, const VerifyOptions& options) {
     all.insert(all.end(), findings.begin(), findings.end());
   }
   if (std::ranges::all_of(all, &Finding::repaired)) resume_reading(store, day);
-  for (const auto& [its_day, finding] : find_set_aside(store)) {
+  for (const auto& [its_day, finding] : find_set_aside(store.engine())) {
     if (its_day == day) all.push_back(finding);
   }
   return all;
 }
 
-Findings repair_last_writes(Store& store, const std::stop_token& cancel) {
+Findings repair_last_writes(Store& store, engine::Engine& node, const std::stop_token& cancel) {
   Findings all;
-  for (const auto& [day, finding] : find_set_aside(store)) all.push_back(finding);
-  for (const Partition& partition : list_partitions(store.engine())) {
+  for (const auto& [day, finding] : find_set_aside(node)) all.push_back(finding);
+  for (const Partition& partition : list_partitions(node)) {
     if (partition.day == kUndated) continue;
     Findings findings;
     for (const std::string& part : last_written_parts(partition)) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "store/catalog.h"
 #include "store/store.h"
 
 namespace spanfold::store {
@@ -28,7 +29,7 @@ struct Finding {
 inline constexpr std::array<std::string_view, 4> kProblemNames{"differs", "damaged_rollup", "damaged_rows",
                                                                "set_aside"};
 
-// What is wrong, and the mend.
+// What is wrong, and the fix.
 std::string explain(const Finding& finding);
 
 struct VerifyOptions {
@@ -37,15 +38,22 @@ struct VerifyOptions {
   std::stop_token cancel;
 };
 
+// Takes the parts whose rows were found damaged out of service, on the replica that they were found on.
+void set_aside(const Partition& partition, const std::vector<Finding>& findings, const std::stop_token& cancel = {});
+
 // The days that there is something to verify on, oldest first. The first may be kUndated (catalog.h).
 std::vector<Day> stored_days(Store& store);
 
-// Checks a day's files against their checksums, and each rollup against the raw rows, while ingest goes on.
-// A rollup that is found wrong is not read for that day until it is repaired. One that awaits its backfill is no fault.
+// The damaged parts whose rows the answers lack.
+size_t count_set_aside(Store& store);
+
+// Checks a day's files, on every replica, against their checksums, and each rollup against the raw rows, while ingest
+// goes on. A rollup that is found wrong is not read for that day until it is repaired. One that awaits its backfill is
+// no fault.
 std::vector<Finding> verify(Store& store, Day day, const VerifyOptions& options = {});
 
 // The engine doesn't sync the rollups that an insert or a mutation writes, and at start it doesn't read their data.
 // This checks those that a power cut could have caught, and rebuilds the damaged ones.
-std::vector<Finding> repair_last_writes(Store& store, const std::stop_token& cancel = {});
+std::vector<Finding> repair_last_writes(Store& store, engine::Engine& node, const std::stop_token& cancel = {});
 
 }  // namespace spanfold::store

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/size.h"
+#include "engine/failure.h"
 #include "engine/rows.h"
 #include "formats/flat_span.h"
 
@@ -75,7 +76,8 @@ std::string column_expression(const FlatColumn& column, const ColumnTypes& types
 }
 
 [[noreturn]] void refuse_parquet(const Error& error) {
-  if (error.fault() != Fault::kUnavailable) throw error;
+  // A damaged file makes the engine fail in many ways, of which one is to ask for more memory than there is.
+  if (error.fault() != Fault::kInternal && dynamic_cast<const engine::OutOfMemory*>(&error) == nullptr) throw error;
   fail(Fault::kInvalid, "can't read it as Parquet, so it may be cut off or damaged: {}", error.what());
 }
 
@@ -111,7 +113,7 @@ ParquetReader::ParquetReader(engine::Engine& engine, std::string_view source, en
   refuse_parquet(error);
 }
 
-void ParquetReader::read(SpanSink& sink, Tally& tally, uint64_t limit) {
+void ParquetReader::read(SpanSink& sink, Tally& tally, uint64_t& allowance) {
   using Text = std::string_view;
   formats::FlatRowReader reader(sink, tally);
   const auto add = [&](Text trace, Text span, Text parent, Text name, Text message, Text attributes, Text resource,
@@ -122,12 +124,11 @@ void ParquetReader::read(SpanSink& sink, Tally& tally, uint64_t limit) {
                 types, kind, status, process, thread,  clock,      flags,    start, end,    duration});
   };
   engine::RowReader rows;
-  uint64_t size = 0;
   bool in_sink = false;  // Whose failures aren't the file's.
   try {
     engine_.stream(select_, [&](std::string_view piece) {
-      size += piece.size();
-      if (size > limit) fail(Fault::kTooLarge, "too large after decompression");
+      if (piece.size() > allowance) fail(Fault::kTooLarge, "too large after decompression");
+      allowance -= piece.size();
       in_sink = true;
       rows.feed(piece, add);
       in_sink = false;

@@ -21,8 +21,8 @@ class ParquetReader {
 
   uint64_t rows() const { return rows_; }
 
-  // In bounded memory. Throws kTooLarge once the rows come to over `limit` bytes.
-  void read(SpanSink& sink, Tally& tally, uint64_t limit = UINT64_MAX);
+  // In bounded memory. The rows' bytes are taken from `allowance`, and past that it throws kTooLarge.
+  void read(SpanSink& sink, Tally& tally, uint64_t& allowance);
 
  private:
   ParquetReader(engine::Engine& engine, std::string_view source, engine::Params params);

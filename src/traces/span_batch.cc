@@ -11,6 +11,10 @@
 namespace spanfold::traces {
 namespace {
 
+// A start beyond these comes from a clock that is wrong, or was never set.
+constexpr std::chrono::minutes kMostSkew(5);
+constexpr Timestamp kFirstPlausibleTime = std::chrono::sys_days(std::chrono::year(2000) / 1 / 1);
+
 // A span repeats another when all of these are equal.
 Uint128 span_identity(const Tenant& tenant, TraceId trace_id, SpanId span_id, std::string_view service, SpanKind kind,
                       std::string_view sent_name, Timestamp start, Duration duration) {
@@ -64,6 +68,8 @@ bool SpanBatch::try_add(const Span& span) {
     tally_.add(*defect);
     return false;
   }
+  if (span.start > arrival() + kMostSkew) tally_.add(Counter::kSpanAhead);
+  if (span.start < kFirstPlausibleTime) tally_.add(Counter::kSpanClockUnset);
   if (span.end < span.start) tally_.add(Counter::kRepairedEnd);
   const Duration duration = std::max(span.start, span.end) - span.start;
 

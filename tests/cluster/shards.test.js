@@ -67,7 +67,7 @@ it("the retry of an insert that reached one shard of two counts once", async () 
   const [api] = apisOf("half");
   const second = cluster.nodes[1];
   const stored = async () => (await spansOnShards("half"))[0];
-  await second.query(`ALTER TABLE ${LOCAL}.spans ADD CONSTRAINT refuse CHECK tenant != 'half'`);
+  await second.query(`ALTER TABLE ${LOCAL}.spans ADD CONSTRAINT refuse CHECK NOT throwIf(tenant = 'half', 'refused')`);
   await until(async () => {
     assertRetryable(await offer(api, 0), /refuse/);
     return (await stored()) > 0;

@@ -51,7 +51,7 @@ struct Seen {
 
 struct Collector : SpanSink {
   void set_origin(const Origin& origin) override {
-    EXPECT_EQ(origin.resource.size(), 10);
+    EXPECT_EQ(origin.resource.size(), 11);
     where = deployment_of(origin.resource);
     pods.emplace_back(first_text(origin.resource, {"k8s.pod.name"}));
     bytes += otlp_size(origin.resource) + 35;

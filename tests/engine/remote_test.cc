@@ -110,5 +110,9 @@ TEST_F(Remote, AQueryPastItsTimeSaysSo) {
   EXPECT_THAT([&] { hasty.run(select); }, ThrowsMessage<Error>(HasSubstr("ran out of time")));
 }
 
+TEST_F(Remote, AStatementMayBeSilentForAsLongAsTheServerIsAtWorkOnIt) {
+  EXPECT_EQ(query_text("SELECT sum(sleep(3)) + 1 FROM numbers(4) SETTINGS max_block_size = 1"), "1");
+}
+
 }  // namespace
 }  // namespace spanfold::engine

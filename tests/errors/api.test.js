@@ -173,9 +173,9 @@ it("rejects a log from the future without losing its batch", async () => {
 });
 
 it("refuses a request whose errors would multiply its size", async () => {
-  const events = Array.from({ length: 300 }, () => ({ name: "exception" }));
+  const events = Array.from({ length: 150 }, () => ({ name: "exception" }));
   for (const field of ["attributes", "resource"]) {
-    const json = toRequest([{ [field]: { dump: "x".repeat(2 ** 20) }, events }]);
+    const json = toRequest([1, 2].map((id) => ({ id, [field]: { dump: "x".repeat(2 ** 20) }, events })));
     const { status, text } = await freshApi().request("POST", "/v1/traces", { json });
     assert.equal(status, 413);
     assert.match(text, /256 MiB/);

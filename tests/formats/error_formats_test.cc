@@ -13,7 +13,12 @@ namespace spanfold::formats {
 namespace {
 
 // Each event as JSON.
-struct Reported : ErrorSink {
+struct Reported : ErrorSink, LogSink {
+  void add(const LogRecord& record, const Origin& origin) override {
+    Arena arena;
+    add(error_of(record, arena).value(), origin);
+  }
+
   void add(const ErrorEvent& event, const Origin& origin) override {
     events.push_back({{"time", format_time(event.time)},
                       {"type", event.type},

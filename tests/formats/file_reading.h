@@ -7,7 +7,11 @@ namespace spanfold::formats {
 
 struct FileReading : testing::Test {
   Collected out;
-  std::vector<std::string> logs;
+  // Each error log's occurrence.
+  struct : LogSink {
+    std::vector<uint32_t> occurrences;
+    void add(const LogRecord& record, const Origin&) override { occurrences.push_back(record.occurrence); }
+  } logs;
   Tally tally;
 
   // In pieces of an odd size, so that their seams fall anywhere.
@@ -21,7 +25,7 @@ struct FileReading : testing::Test {
       }
     } file;
     file.rest = content;
-    read_trace_file(file, {out, [&](std::string_view request, Encoding) { logs.emplace_back(request); }}, tally);
+    read_trace_file(file, {out, logs}, tally);
   }
 };
 

@@ -161,7 +161,7 @@ TEST_F(Otlp, TheLastOfARepeatedKeyWinsInShortAndLongLists) {
   EXPECT_EQ(tally[Counter::kRepairedKey], 299);
 }
 
-TEST_F(Otlp, RefusesValuesNestedOver64Deep) {
+TEST_F(Otlp, RejectsASpanWithAValueNestedOver64Deep) {
   std::string text = "{}";
   std::string bytes;
   const auto nest = [&] {
@@ -174,15 +174,24 @@ TEST_F(Otlp, RefusesValuesNestedOver64Deep) {
   read_bytes();
   EXPECT_EQ(out.spans.size(), 2);
   nest();
-  EXPECT_THAT([&] { value_of(text); }, Fails(Fault::kInvalid, "over 64 deep"));
-  EXPECT_THAT(read_bytes, Fails(Fault::kInvalid, "over 64 deep"));
-  EXPECT_THAT([&] { read(std::string(100'000, '[') + std::string(100'000, ']')); }, Fails(Fault::kInvalid, "deep"));
+  read(R"({"resourceSpans":[{"scopeSpans":[{"spans":[{"attributes":[{"value":)" + text + "}]}]}]}]}");
+  read_bytes();
+  EXPECT_EQ(out.spans.size(), 2);
+  EXPECT_EQ(tally[Counter::kSpanPastLimit], 2);
+  EXPECT_THAT([&] { read(std::string(100'000, '[') + std::string(100'000, ']')); }, Fails(Fault::kInvalid, "object"));
 }
 
-TEST_F(Otlp, RefusesAnEndlessList) {
-  std::string events;
-  for (int i = 0; i <= 100'000; ++i) events += field(11, "");
-  EXPECT_THAT([&] { read(request_of(field(2, events)), Encoding::kProtobuf); }, Fails(Fault::kTooLarge, "events"));
+TEST_F(Otlp, AnEndlessListCostsOnlyTheSpansThatHaveIt) {
+  const auto endless = [](uint32_t number) {
+    std::string items;
+    for (int i = 0; i <= 100'000; ++i) items += field(number, "");
+    return items;
+  };
+  const std::string good = field(2, field(5, "good"));
+  for (const uint32_t list : {9, 11, 13}) read(request_of(field(2, endless(list)) + good), Encoding::kProtobuf);
+  read(field(1, field(1, endless(1)) + field(2, good + good)) + request_of(good), Encoding::kProtobuf);
+  EXPECT_EQ(out.spans.size(), 4);
+  EXPECT_EQ(tally[Counter::kSpanPastLimit], 5);
 }
 
 TEST_F(Otlp, ProtobufSkipsUnknownFieldsAndDamagedSpans) {

@@ -21,11 +21,11 @@ std::string protobuf_of(const std::string& name) {
 }
 
 TEST_F(TraceFiles, ReadsLinesOfMixedSignalsAsWindowsSavesThem) {
-  const std::string log_line = R"({"resourceLogs":[{"scopeLogs":[{"logRecords":[{}]}]}]})";
+  const std::string log_line = R"({"resourceLogs":[{"scopeLogs":[{"logRecords":[{"severityNumber":17}]}]}]})";
   read("\xEF\xBB\xBF\r\n" + document_of(R"({"name":"a"})") + "\r\n\r\n" + log_line + "\r\n{}\r\n" +
        R"({"resourceMetrics":[{"scopeMetrics":[{"metrics":[{},{}]}]}]})" + document_of(R"({"name":"b"})"));
   EXPECT_THAT(out.column("name"), ElementsAre("a", "b"));
-  EXPECT_THAT(logs, ElementsAre(log_line));
+  EXPECT_THAT(logs.occurrences, ElementsAre(0));
   EXPECT_EQ(tally[Counter::kSkippedMetric], 2);
 }
 
@@ -65,12 +65,32 @@ TEST_F(TraceFiles, SaysWhatAFileOfAnotherKindHolds) {
   EXPECT_THAT([&] { read(std::string(1000, '[')); }, Fails(Fault::kInvalid, "nested"));
 }
 
+TEST_F(TraceFiles, NumbersTheEqualLogsOfARequestThatIsReadInParts) {
+  constexpr uint32_t kCount = 60'000;
+  std::string request = R"({"resourceLogs":[{"resource":{},"scopeLogs":[{"scope":{},"logRecords":[{})";
+  for (uint32_t i = 0; i < kCount; ++i) request += R"(,{"severityNumber":17,"timeUnixNano":5})";
+  request += "]}]}]}\n";
+  read(request + request);
+  ASSERT_EQ(logs.occurrences.size(), 2 * kCount);
+  for (uint32_t i = 0; i < 2 * kCount; ++i) ASSERT_EQ(logs.occurrences[i], i % kCount);
+}
+
+TEST_F(TraceFiles, InEveryFormatASpanPastTheLimitsCostsNoOther) {
+  const std::string deep = std::string(2000, '[') + std::string(2000, ']');
+  read(R"([{"traceId":"1","id":"1","timestamp":1,"tags":{"a":)" + deep +
+       R"(}},{"traceId":"1","id":"2","timestamp":1}])");
+  read(R"({"traceID":"1","processes":{"p":{"tags":[{"key":"a","value":)" + deep + R"(}]},"q":{}},
+           "spans":[{"spanID":"3","processID":"p"},{"spanID":"4","processID":"q"}]})");
+  EXPECT_THAT(out.column("id"), ElementsAre("0000000000000002", "0000000000000004"));
+  EXPECT_EQ(tally[Counter::kSpanPastLimit], 2);
+}
+
 TEST_F(TraceFiles, TellsTheSignalsOfProtobufApart) {
   const std::string log = "\x0a\x06\x12\x04\x12\x02\x10\x11";
   const std::string metric = "\x0a\x09\x12\x07\x12\x05\x0a\x01m\x2a\0"s;
   read(protobuf_of("a") + log + metric + protobuf_of("b"));
   EXPECT_THAT(out.column("name"), ElementsAre("a", "b"));
-  EXPECT_THAT(logs, ElementsAre(log));
+  EXPECT_THAT(logs.occurrences, ElementsAre(0));
   EXPECT_EQ(tally[Counter::kSkippedMetric], 1);
 }
 

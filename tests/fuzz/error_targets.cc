@@ -13,8 +13,13 @@
 namespace spanfold::fuzz {
 namespace {
 
-struct Grouping final : ErrorSink {
+struct Grouping final : ErrorSink, LogSink {
   Tally tally;
+
+  void add(const LogRecord& record, const Origin& origin) override {
+    Arena arena;
+    add(error_of(record, arena).value(), origin);
+  }
 
   void add(const ErrorEvent& event, const Origin& origin) override {
     const json::array texts{event.type, event.message, event.stack, to_plain_json(event.attributes),
@@ -38,7 +43,7 @@ void read_sentry(std::string_view input) {
 // The first line is the message, and all of it the stack.
 void group_error(std::string_view input) {
   const std::string text = repair_utf8(input);
-  Grouping().add({.type = "Error", .message = split(text, '\n').front(), .stack = text}, {});
+  Grouping().add(ErrorEvent{.type = "Error", .message = split(text, '\n').front(), .stack = text}, {});
 }
 
 void read_user_agent(std::string_view input) {

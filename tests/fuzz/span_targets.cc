@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "formats/collected.h"
 #include "formats/flat_span.h"
+#include "formats/otlp.h"
 #include "formats/otlp_writer.h"
 #include "formats/trace_file.h"
 #include "formats/zipkin.h"
@@ -90,7 +91,9 @@ void read_zipkin(std::string_view input) {
 void read_file_of_traces(std::string_view input) {
   RoundTrips sink;
   MemoryStream file(input);
-  read_trace_file(file, {sink, [](std::string_view, Encoding) {}}, sink.tally, kMostDecompressed);
+  OtlpProtobufWriter logs;
+  uint64_t allowance = kMostDecompressed;
+  read_trace_file(file, {sink, logs}, sink.tally, allowance);
 }
 
 // A line for each text column. Process, thread and clock are the input's length.
@@ -128,7 +131,8 @@ std::string rewritten(const std::string& content) {
   Writer writer;
   Tally tally;
   MemoryStream file(content);
-  read_trace_file(file, {writer, [](std::string_view, Encoding) {}}, tally);
+  OtlpProtobufWriter logs;
+  read_trace_file(file, {writer, logs}, tally);
   return writer.take();
 }
 

@@ -113,5 +113,31 @@ TEST(Committer, TakesTheRetryOfAFailedInsert) {
   EXPECT_EQ(committer.commit(delivery_of(tenant, {numbered_span(1)}))[Counter::kSpanAccepted], 1);
 }
 
+TEST(Committer, OfAGroupThatFailsOnlyTheCauseIsRefused) {
+  const Tenant unstorable = fresh_tenant();
+  const Tenant unlucky = fresh_tenant();
+  const Tenant bystander = fresh_tenant();
+  run_on_shards(
+      fmt::format("ALTER TABLE spans ADD CONSTRAINT rule CHECK tenant != '{}', ADD CONSTRAINT fault CHECK NOT "
+                  "throwIf(tenant = '{}')",
+                  unstorable.name(), unlucky.name()));
+  std::vector<std::optional<Fault>> faults;
+  {
+    // While the first commit is answered, the others gather into one group.
+    std::latch gathered(1);
+    Committer committer(test_store());
+    committer.submit(delivery_of(bystander, {numbered_span(0)}), [&](const Outcome&) { gathered.wait(); });
+    for (uint64_t number = 1; const Tenant& tenant : {bystander, unstorable, unlucky, bystander}) {
+      committer.submit(delivery_of(tenant, {numbered_span(number++)}), [&](const Outcome& outcome) {
+        faults.push_back(outcome ? std::nullopt : std::optional(outcome.error().fault()));
+      });
+    }
+    gathered.count_down();
+  }
+  run_on_shards("ALTER TABLE spans DROP CONSTRAINT rule, DROP CONSTRAINT fault");
+  EXPECT_EQ(faults, (decltype(faults){std::nullopt, Fault::kInvalid, Fault::kUnavailable, std::nullopt}));
+  EXPECT_EQ(stored_count(bystander), "3");
+}
+
 }  // namespace
 }  // namespace spanfold::ingest

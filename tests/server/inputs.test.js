@@ -222,7 +222,31 @@ describe("values", () => {
       );
     assert.equal((await sendRaw(api, nested(64))).status, 200);
     assert.equal((await spansOf(api))[0].attributes.deep.flat(62).length, 1);
-    for (const depth of [66, 100_000]) assert.equal((await sendRaw(api, nested(depth))).status, 400);
+    for (const depth of [65, 100_000]) {
+      const withNeighbour = nested(depth).replace(
+        '"spans":[',
+        `"spans":[${JSON.stringify({ traceId: "2", spanId: spanId(depth), ...TIMES })},`,
+      );
+      const { partialSuccess } = (await sendRaw(api, withNeighbour)).body;
+      assert.equal(partialSuccess.rejectedSpans, "1");
+      assert.match(partialSuccess.errorMessage, /over 64 deep/);
+    }
+    assert.equal((await spansOf(api, 2)).length, 2);
+  });
+
+  takes("whose errors would copy its attributes without end", async (api) => {
+    const events = Array(300).fill({ name: "exception" });
+    const { partialSuccess } = await api.send([{ id: 1, attributes: { sql: "x".repeat(1e6) }, events }, { id: 2 }]);
+    assert.equal(partialSuccess.rejectedSpans, "1");
+    assert.deepEqual(pick(await spansOf(api), "span_id"), [[spanId(2)]]);
+  });
+
+  takes("from a wrong clock, with a word on where they went", async (api) => {
+    const { partialSuccess } = await api.send([{ start: 5000 }, { trace: 2, start: Date.now() + 23 * HOUR }]);
+    assert.equal(partialSuccess.rejectedSpans, "0");
+    assert.match(partialSuccess.errorMessage, /^1 misdated: .*still to come.*; 1 misdated: .*from=1970-01-01/);
+    const { stderr } = await server.cli(["traces", "--tenant", api.tenant]);
+    assert.match(stderr, /stored spans start from 1970-01-01 00:00:05 to 20/);
   });
 });
 

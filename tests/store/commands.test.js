@@ -1,11 +1,13 @@
-// verify, backfill, erase, backup, restore and retention, as an operator uses them.
+// verify, backfill, erase, backup and restore, as an operator uses them.
 
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { toLogs } from "../errors/fixtures.js";
 import { storeEnvironment } from "../support/clickhouse.js";
 import { ALL_TIME, Ledger } from "../support/ledger.js";
+import { keyValues, toRequest } from "../support/otlp.js";
 import { run, scratchFolder, startServer, until } from "../support/server.js";
 
 const DAY_MS = 86_400_000;
@@ -32,7 +34,7 @@ test("erase takes a person's rows from one tenant, and they can be sent again", 
     { id: 4, events: [{ name: "exception", attributes: { "user.id": user } }] },
     { id: 5, attributes: { "user.id": `${user}.uk`, session: 7 }, status: "error" },
     { id: 6 },
-  ];
+  ].map((span) => ({ trace: span.id, ...span }));
   const [ours, theirs] = ["ours", "theirs"].map((tenant) => server.api.as({ tenant }));
   await Promise.all([ours.send(spans), theirs.send(spans)]);
 
@@ -51,6 +53,61 @@ test("erase takes a person's rows from one tenant, and they can be sent again", 
   assert.deepEqual((await erase("ours", "--all")).rows, { spans: 6, error_events: 3 });
   assert.deepEqual(await spanIds(ours), []);
   assert.equal((await spanIds(theirs)).length, 6);
+});
+
+test("erase --user takes the user's whole traces with their errors, and a Sentry user by any name", async () => {
+  const api = server.api.as({ tenant: "people" });
+  const failed = { status: "error", message: "select * from cards" };
+  const naming = [
+    { attributes: { "user.id": "u7" } },
+    { resource: { "enduser.id": "u7" } },
+    { events: [{ name: "login", attributes: { "user.id": "u7" } }] },
+    { attributes: { "user.id": "other" }, resource: { "user.id": "u7" } },
+    { attributes: { "user.id": "u8" } },
+  ];
+  await api.send(
+    naming.flatMap((span, index) =>
+      [
+        { id: 1, ...span },
+        { id: 2 + index, ...failed },
+      ].map((fields) => ({ trace: index + 1, ...fields })),
+    ),
+  );
+  await api.post("/v1/logs", toLogs([1, 5].map((trace) => ({ body: "declined", trace }))));
+  for (const user of [{ id: "u7" }, { id: 1, email: "u7" }, { username: "u7" }, { id: "u8" }]) {
+    const body = [{}, { type: "event" }, { message: "crash", user }].map((line) => JSON.stringify(line)).join("\n");
+    await api.expect("POST", "/api/1/envelope/", { body });
+  }
+
+  assert.deepEqual((await erase("people", "--user", "u7")).rows, { spans: 8, error_events: 8 });
+  assert.deepEqual(await spanIds(api), [1, 6]);
+  const { groups } = await api.get("errors", ALL_TIME);
+  assert.deepEqual(
+    groups.map(({ count }) => count),
+    [1, 1, 1],
+  );
+  assert.deepEqual((await erase("people", "--user", "u7")).rows, { spans: 0, error_events: 0 });
+});
+
+test("erase --attr looks wherever a span can have an attribute", async () => {
+  const api = server.api.as({ tenant: "places" });
+  const [own, list] = [{ card: 41 }, { card: ["x", 41] }];
+  const request = toRequest([
+    { id: 1, service: "scoped" },
+    { id: 2, links: [{ trace: 9, id: 9, attributes: own }] },
+    { id: 3, attributes: list, status: "error" },
+    { id: 4, attributes: { card: "none" }, resource: own, status: "error" },
+    { id: 5, events: [{ name: "paid", attributes: { card: ["41"] } }] },
+    { id: 6, resource: list },
+    { id: 7, attributes: { card: [410], other: 41 }, status: "error" },
+    { id: 8, attributes: { card: '["41"]' } },
+    { id: 9, events: [{ name: "exception", attributes: { "exception.message": "ada" } }] },
+  ]);
+  request.resourceSpans[0].scopeSpans[0].scope = { attributes: keyValues(own) };
+  await api.post("/v1/traces", request);
+  assert.deepEqual((await erase("places", "--attr", "card=41")).rows, { spans: 6, error_events: 2 });
+  assert.deepEqual((await erase("places", "--attr", "exception.message=ada")).rows, { spans: 1, error_events: 1 });
+  assert.deepEqual(await spanIds(api), [7, 8]);
 });
 
 test("erase takes what a user authored, and a later upload doesn't bring it back", async () => {

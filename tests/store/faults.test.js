@@ -64,11 +64,13 @@ test("kill -9 under load loses no acknowledged span and doubles none", (t) => cr
 
 test("neither does a power cut, which empties or zeroes every file that was not synced", async (t) => {
   let lost = 0;
-  await crashRepeatedly(t, POWER_CUTS, (data, round) => {
+  const cut = (data, round) => {
     const unsynced = filesUnder(data).filter((file) => statSync(file).mtimeMs !== 0);
     for (const file of unsynced) (round % 2 ? fillWithZeros : truncateSync)(file);
     lost += unsynced.length;
-  });
+  };
+  // A cut between two commits loses nothing, and so shows nothing.
+  for (let tries = 0; tries < 10 && lost === 0; tries++) await crashRepeatedly(t, POWER_CUTS, cut);
   assert.ok(lost > 0);
   t.diagnostic(`${lost} files lost`);
 });
@@ -106,6 +108,7 @@ test("a nearly full disk refuses spans with a 503 and answers queries, until it 
   writeFileSync(flag, "");
   const refusal = await ledger.send(server.api);
   assert.equal(refusal.status, 503);
+  await until(async () => (await server.api.request("GET", "/readyz")).status === 503);
   assert.ok(refusal.headers.has("Retry-After"));
   assert.match(refusal.text, /disk is free: free some/);
   await ledger.assertNothingLost(server.api);
@@ -158,7 +161,8 @@ test("damaged rows fail the queries that read them with the mend, and following 
 
   server = await start(server.data);
   const failure = await server.api.request("GET", "spans", { query: ALL_TIME });
-  assert.equal(failure.status, 503);
+  assert.equal(failure.status, 500);
+  await until(() => /GET \/api\/v1\/spans: a stored file is damaged/.test(server.output.stderr));
   assert.match(failure.body.error.message, /spanfold verify --repair/);
   const found = await server.cli(["verify"]);
   assert.equal(found.code, 1);

@@ -31,9 +31,23 @@ TEST_F(Opening, AFolderOfANewerFormatOrEngineIsRefusedUntouched) {
 
 TEST_F(Opening, AFolderOfAnOlderFormatIsTakenOver) {
   replace_file(directory() / "FORMAT", "format 0\r\nengine 9.1\r\n");
-  const DataDirectory held(directory());
+  store();
   EXPECT_EQ(read_file(directory() / "FORMAT"),
             fmt::format("format {}\nengine {}\n", schema_version(), engine::embedded_version()));
+}
+
+TEST_F(Opening, AnUpgradeThatFailsBeforeItsFirstStatementLeavesTheFolderToTheOldProgram) {
+  replace_file(directory() / "FORMAT", "format 1\nengine 9.1\n");
+  replace_file(directory() / "engine", "no folder");
+  EXPECT_ANY_THROW(store());
+  EXPECT_EQ(read_file(directory() / "FORMAT"), "format 1\nengine 9.1\n");
+}
+
+TEST_F(Opening, AMigrationsLastStatementNeedsNoSemicolon) {
+  std::vector files(schema_files().begin(), schema_files().end());
+  files.push_back({"9000_later.sql", "CREATE VIEW first AS SELECT 1; \r\nCREATE VIEW last AS SELECT 2\n-- The end.\n"});
+  migrate(store().engine(), files);
+  EXPECT_EQ(text("SELECT * FROM first, last"), "1\t2");
 }
 
 TEST_F(Opening, AMigrationThatStoppedMidwayIsResumedAndOneThatFinishedIsNotRunAgain) {

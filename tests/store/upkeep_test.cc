@@ -70,6 +70,23 @@ TEST_F(Keeping, PastMaxDiskTheOldestDaysGoFromEveryTableButTodayStays) {
   EXPECT_NE(text("SELECT count() FROM schema_migrations"), "0");
 }
 
+TEST_F(Keeping, PastMaxDiskMisdatedRowsGoBeforeAnyDay) {
+  for (int later = 0; later < 3; ++later) add_spans(noon + days(later), 100);
+  add_spans(kEarliest + 1h, 1, Tenant("importer"));
+  const uint64_t max_disk = disk_used() + 100'000;
+  add_spans(now() + 23h, 30'000, Tenant("ahead"));
+  add_spans(kEarliest + 1h, 20'000, Tenant("unset"));
+  add_spans(now(), 5, Tenant("unset"));
+
+  const Expiry expiry = apply_retention(store(), {.max_disk = max_disk});
+  EXPECT_THAT(expiry.dropped, IsEmpty());
+  EXPECT_THAT(expiry.misdated,
+              ElementsAre(testing::Field(&Misdated::rows, 30'000), testing::Field(&Misdated::rows, 20'000)));
+  EXPECT_EQ(text("SELECT tenant, count() FROM spans GROUP BY tenant ORDER BY tenant"),
+            "default\t300\nimporter\t1\nunset\t5");
+  EXPECT_EQ(counts(), "306\t306\t306\t306");
+}
+
 TEST_F(Keeping, MaxDiskCountsTheFilesOfRowsAndRollups) {
   for (int hour = 0; hour < 2; ++hour) add_spans(noon + hour * 1h, 20'000);
   double in_files = 0;

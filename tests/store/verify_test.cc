@@ -82,7 +82,7 @@ TEST_F(Verify, TheCheckAtStartRebuildsWhatAPowerCutLeftEmptyOrAsZeros) {
   for (const std::string view : {"facets_daily", "facets_hourly"}) {
     EXPECT_THAT([&] { text("SELECT * FROM " + view); }, ThrowsMessage<Error>(HasSubstr("verify --repair")));
   }
-  EXPECT_THAT(summary(repair_last_writes(store())),
+  EXPECT_THAT(summary(repair_last_writes(store(), store().engine())),
               ElementsAre("damaged_rollup facets_daily repaired", "damaged_rollup facets_hourly repaired"));
   EXPECT_EQ(counted_through("facets_hourly"), "70 facets_hourly");
   EXPECT_EQ(text("SELECT sum(span_count) FROM facets_daily"), "70");

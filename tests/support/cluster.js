@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { randomBytes, randomInt } from "node:crypto";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -15,6 +15,12 @@ const PROGRAM = fileURLToPath(new URL("../../build/tests/clickhouse_node", impor
 const HOST = "127.0.0.1";
 const USER = "spanfold";
 const CLUSTER = "shards";
+
+/** What the manual asks for. Each test has databases of its own, which it drops at its end. */
+const GRANTS = readFileSync(new URL("../../docs/cluster.md", import.meta.url), "utf8")
+  .match(/^GRANT .*(?= TO spanfold;$)/gm)
+  .flatMap((grant) => [grant, grant.replace(" spanfold.*", " spanfold_test*.*")])
+  .concat("GRANT DROP DATABASE ON spanfold_test*.*");
 
 /** The program serves for as long as its query runs. */
 const SERVE = `SYSTEM START LISTEN TCP; SYSTEM START LISTEN HTTP;
@@ -53,7 +59,7 @@ function configuration(nodes, password) {
     users: {
       // The program itself runs as `default`, which can't have a password.
       default: { ...access, password: "", grants: { query: "GRANT SYSTEM LISTEN ON *.*" } },
-      [USER]: { ...access, password },
+      [USER]: { ...access, password, grants: { query: GRANTS } },
     },
     remote_servers: {
       [CLUSTER]: {

@@ -98,7 +98,7 @@ export class Ledger {
 async function read(api, path, query) {
   const reply = await until(async () => {
     const answer = await api.request("GET", path, { query: { ...ALL_TIME, ...query } });
-    return answer.status !== 503 && answer;
+    return !(answer.status === 500 && /file is damaged/.test(answer.text)) && answer;
   }, `an answer to ${path}`);
   assert.equal(reply.status, 200, reply.text);
   return reply.body;

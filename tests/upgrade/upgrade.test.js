@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { GIVEN_CLUSTER, storeEnvironment } from "../support/clickhouse.js";
-import { run, scratchFolder, startServer } from "../support/server.js";
+import { ANY_PORTS, run, scratchFolder, startServer } from "../support/server.js";
 import { ADMIN_TOKEN, answersOf, telemetryOf, uploadActivity } from "./contents.js";
 
 const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
@@ -20,6 +20,12 @@ function asRecorded(reply, recorded) {
   return Object.fromEntries(Object.keys(recorded).map((key) => [key, asRecorded(reply[key], recorded[key])]));
 }
 
+function unpack(archive) {
+  const data = scratchFolder();
+  execFileSync("tar", ["-xzpf", archive, "--no-same-owner", "-C", data]);
+  return data;
+}
+
 async function assertAnswers(api, recorded) {
   for (const [index, { path, reply }] of (await answersOf(api, recorded)).entries()) {
     assert.deepEqual({ [path]: asRecorded(reply, recorded[index].reply) }, { [path]: recorded[index].reply });
@@ -27,7 +33,7 @@ async function assertAnswers(api, recorded) {
 }
 
 async function assertWhole(data, { recorded, tenants }) {
-  const args = ["--admin-token", ADMIN_TOKEN, "--retention", "36500d"];
+  const args = ["--admin-token", ADMIN_TOKEN];
   const server = await startServer({ data, token: ADMIN_TOKEN, args });
   for (const [tenant, { tokens, answers }] of Object.entries(tenants)) {
     const api = server.api.as({ tenant });
@@ -54,9 +60,16 @@ for (const format of readdirSync(FIXTURES)) {
   const record = JSON.parse(readFileSync(file("answers.json"), "utf8"));
 
   test(`a store of ${format} opens whole`, { skip: Boolean(GIVEN_CLUSTER) }, async () => {
-    const data = scratchFolder();
-    execFileSync("tar", ["-xzpf", file("store.tar.gz"), "--no-same-owner", "-C", data]);
+    const data = unpack(file("store.tar.gz"));
     await assertWhole(data, record);
+    assert.equal(String(execFileSync("find", [data, "-perm", "/077", "!", "-type", "l"])), "");
+  });
+
+  test(`a start that is refused leaves a store of ${format} as it was`, { skip: Boolean(GIVEN_CLUSTER) }, async () => {
+    const data = unpack(file("store.tar.gz"));
+    const before = readFileSync(join(data, "FORMAT"), "utf8");
+    assert.equal((await run(["serve", "--data", data, ...ANY_PORTS, "--retention", "30d"])).code, 2);
+    assert.equal(readFileSync(join(data, "FORMAT"), "utf8"), before);
   });
 
   test(`a backup of ${format} restores whole`, async () => {

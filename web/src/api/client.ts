@@ -29,14 +29,19 @@ interface RequestOptions {
   signal?: AbortSignal;
   /** In place of the reader's token. */
   secret?: string;
+  /** Leaves out the tenant that the address names, which a token of another tenant would be refused for. */
+  anyTenant?: boolean;
 }
 
 /** Calls a route under /api/v1. Fails with an ApiError, unless it was aborted. */
 export async function request<Reply>(
   route: string,
-  { params = [], secret = token.get(), ...init }: RequestOptions = {},
+  { params = [], secret = token.get(), anyTenant = false, ...init }: RequestOptions = {},
 ): Promise<Reply> {
-  const headers = { ...(tenant && { "X-Scope-OrgID": tenant }), ...(secret && { Authorization: `Bearer ${secret}` }) };
+  const headers = {
+    ...(tenant && !anyTenant && { "X-Scope-OrgID": tenant }),
+    ...(secret && { Authorization: `Bearer ${secret}` }),
+  };
   let response: Response;
   let text: string;
   try {

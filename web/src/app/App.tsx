@@ -1,6 +1,7 @@
 import "./App.css";
 
 import { useState } from "react";
+import { isOutOfTenant, useCaller } from "../api/caller";
 import { Link } from "../components/Link";
 import { Notice } from "../components/Notice";
 import { useHotkeys } from "../hooks/useHotkeys";
@@ -13,6 +14,7 @@ import { Header } from "./Header";
 import { findPage } from "./pages";
 import { Shortcuts } from "./Shortcuts";
 import { SignIn } from "./SignIn";
+import { OutOfTenant } from "./TenantChoice";
 
 export function App() {
   return useStore(mustSignIn) ? <SignIn /> : <Pages />;
@@ -21,6 +23,8 @@ export function App() {
 function Pages() {
   const { pathname } = useLocation();
   const found = findPage(pathname);
+  const caller = useCaller();
+  const page = found ? <found.page.component id={found.id} /> : <NoSuchPage />;
   const [helping, setHelping] = useState(false);
   useHotkeys({ "?": () => setHelping(true) });
   return (
@@ -28,7 +32,9 @@ function Pages() {
       <Header tab={found?.page.tab} onHelp={() => setHelping(true)} />
       <main>
         {/* The key gives each trace, and each page, a fresh start. */}
-        <CrashGuard key={pathname}>{found ? <found.page.component id={found.id} /> : <NoSuchPage />}</CrashGuard>
+        <CrashGuard key={pathname}>
+          {caller && isOutOfTenant(caller) ? <OutOfTenant caller={caller} /> : page}
+        </CrashGuard>
       </main>
       <FileImport />
       {helping && <Shortcuts onClose={() => setHelping(false)} />}

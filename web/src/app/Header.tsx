@@ -1,7 +1,6 @@
 import "./Header.css";
 
-import { useCaller } from "../api/caller";
-import { tenant } from "../api/client";
+import { useSeesAllTenants } from "../api/caller";
 import { Icon } from "../components/Icon";
 import { IconButton } from "../components/IconButton";
 import { Link } from "../components/Link";
@@ -11,15 +10,15 @@ import { setTheme, setZone, useTheme, useZone } from "../state/preferences";
 import { signOut, token } from "../state/session";
 import logo from "./logo.svg";
 import { PAGES } from "./pages";
+import { TenantChoice } from "./TenantChoice";
 
 const TABS = PAGES.filter((page, index) => PAGES.findIndex(({ tab }) => tab === page.tab) === index);
 
 export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () => void }) {
   const otherTheme = useTheme() === "dark" ? "light" : "dark";
   const utc = useZone() === "utc";
-  const caller = useCaller();
-  const seesAll = !token.get() || caller?.scope === "operator";
-  const shownTenant = seesAll ? tenant : caller?.tenant;
+  const seesAll = useSeesAllTenants();
+
   return (
     <header className="header">
       <Link className="header-brand" href={href("/")} aria-label="Spanfold">
@@ -33,7 +32,7 @@ export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () =>
           </Link>
         ))}
       </nav>
-      {shownTenant && <span className="badge truncate">Tenant: {shownTenant}</span>}
+      <TenantChoice />
       <button type="button" className="button quiet wide-only" title="Import trace files" onClick={chooseFiles}>
         <Icon name="upload" />
         Import

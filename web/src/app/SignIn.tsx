@@ -3,7 +3,7 @@ import "./SignIn.css";
 import { useMutation } from "@tanstack/react-query";
 import { useState, type FormEvent } from "react";
 import { queryClient } from "../api/cache";
-import { request } from "../api/client";
+import { isOutOfTenant, requestCaller, tenantHref } from "../api/caller";
 import { useTitle } from "../hooks/useTitle";
 import { signIn, token } from "../state/session";
 import logo from "./logo.svg";
@@ -13,10 +13,11 @@ export function SignIn() {
   useTitle("Sign in");
   const [typed, setTyped] = useState("");
   const attempt = useMutation({
-    mutationFn: (secret: string) => request("whoami", { secret }),
-    onSuccess(_caller, secret) {
+    mutationFn: requestCaller,
+    onSuccess(caller, secret) {
       queryClient.clear();
       signIn(secret);
+      if (isOutOfTenant(caller)) window.location.replace(tenantHref(null));
     },
   });
   const submit = (event: FormEvent) => {

@@ -14,6 +14,8 @@ export interface TimeRange {
 
 export const LAST_HOUR = last("1h");
 export const ALL_TIME: TimeWindow = { from: "1970-01-01", to: "now" };
+/** Also what a clock that runs ahead has dated. The server takes nothing later. */
+export const EVERY_DATE: TimeWindow = { from: ALL_TIME.from, to: "now+1d" };
 
 const RELATIVE = /^now(?:-(\d+)([smhd]))?$/;
 const UNIT_NAMES: Record<string, string> = { s: "second", m: "minute", h: "hour", d: "day" };
@@ -56,7 +58,7 @@ export function windowAround(time: number, before: number, after: number): TimeW
 }
 
 export function describeWindow(window: TimeWindow, zone: Zone): string {
-  if (sameWindow(window, ALL_TIME)) return "All time";
+  if (sameWindow(window, ALL_TIME) || sameWindow(window, EVERY_DATE)) return "All time";
   const [, count, unit = ""] = RELATIVE.exec(window.from) ?? [];
   if (count && window.to === "now") {
     const name = UNIT_NAMES[unit] ?? unit;

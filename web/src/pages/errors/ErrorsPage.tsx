@@ -1,6 +1,7 @@
 import "./ErrorsPage.css";
 
 import { useState } from "react";
+import { useOtherTenants } from "../../api/caller";
 import { usePagedList, useReply } from "../../api/queries";
 import type { WindowMeta } from "../../api/types";
 import { CodeBlock } from "../../components/CodeBlock";
@@ -11,12 +12,13 @@ import { Failure, InlineFailure, Notice } from "../../components/Notice";
 import { QueryMeta } from "../../components/QueryMeta";
 import { Segmented } from "../../components/Segmented";
 import { Skeleton } from "../../components/Skeleton";
+import { TenantLinks } from "../../components/TenantLinks";
 import { TimePicker } from "../../components/TimePicker";
 import { useNarrow } from "../../hooks/useNarrow";
 import { useTitle } from "../../hooks/useTitle";
 import { plural } from "../../lib/format";
 import { formatQuery, type Params } from "../../lib/params";
-import { ALL_TIME, toRange } from "../../lib/timeWindow";
+import { EVERY_DATE, toRange } from "../../lib/timeWindow";
 import { setParams, useChoice } from "../../state/location";
 import { NARROW_COLUMNS, WIDE_COLUMNS } from "./columns";
 import { groupHref, useSearch, type Search } from "./search";
@@ -95,20 +97,28 @@ export function ErrorsPage() {
 
 /** Tells a search that found nothing from a store that has never had an error. */
 function NoGroups({ search: { filters } }: { search: Search }) {
-  const ever = useReply<{ total_groups: number }>("errors", Object.entries({ ...ALL_TIME, limit: "1" }));
+  const ever = useReply<{ total_groups: number }>("errors", Object.entries({ ...EVERY_DATE, limit: "1" }));
+  const others = useOtherTenants().filter(({ errors }) => errors > 0);
   if (ever.isPending) return null;
   if (ever.data?.total_groups === 0) {
     const setup = `Sentry.init({ dsn: "${location.protocol}//key@${location.host}/1" });`;
+    const how =
+      "Failed spans and OpenTelemetry error logs show up here by themselves. To report from a Sentry SDK, change its DSN";
+    const actions = (
+      <>
+        <TenantLinks tenants={others} of="errors" />
+        <CodeBlock label="Sentry set-up" text={setup} />
+      </>
+    );
     return (
-      <Notice icon="inbox" title="No errors yet" actions={<CodeBlock label="Sentry set-up" text={setup} />}>
-        Failed spans and OpenTelemetry error logs show up here by themselves. To report from a Sentry SDK, change its
-        DSN:
+      <Notice icon="inbox" title={others.length > 0 ? "This tenant has no errors" : "No errors yet"} actions={actions}>
+        {others.length > 0 ? `${how}. Or choose a tenant that has some:` : `${how}:`}
       </Notice>
     );
   }
   const actions = (
     <>
-      <button type="button" className="button" onClick={() => setParams({ ...ALL_TIME, state: "all" })}>
+      <button type="button" className="button" onClick={() => setParams({ ...EVERY_DATE, state: "all" })}>
         Search all time and states
       </button>
       {filters.all.length > 0 && (

@@ -1,9 +1,11 @@
 import "./EmptyStore.css";
 
 import { refresh } from "../../api/cache";
+import { useOtherTenants } from "../../api/caller";
 import { tenant } from "../../api/client";
 import { CodeBlock } from "../../components/CodeBlock";
 import { Icon } from "../../components/Icon";
+import { TenantLinks } from "../../components/TenantLinks";
 import { useRepeat } from "../../hooks/useRepeat";
 import { chooseFiles } from "../../state/imports";
 import { token } from "../../state/session";
@@ -26,6 +28,7 @@ function sdkSettings(): string {
 /** The first thing that a new user sees. It gives way to the explorer when a span arrives. */
 export function EmptyStore() {
   useRepeat(refresh, WATCH_PAUSE_MS, true);
+  const others = useOtherTenants().filter(({ spans }) => spans > 0);
   return (
     <div className="empty-store">
       <header>
@@ -34,6 +37,14 @@ export function EmptyStore() {
           <i /> No spans yet. They will appear here as they arrive.
         </p>
       </header>
+      {others.length > 0 && (
+        <section>
+          <h2>Other tenants have spans</h2>
+          <div className="empty-store-tenants">
+            <TenantLinks tenants={others} of="spans" />
+          </div>
+        </section>
+      )}
       <section>
         <h2>Point an OpenTelemetry SDK here</h2>
         <p className="muted">Set these where your service runs, then restart it. They work in any language.</p>

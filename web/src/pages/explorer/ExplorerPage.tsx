@@ -21,6 +21,7 @@ import { href } from "../../state/location";
 import type { Filters } from "../../state/search";
 import { Charts } from "./Charts";
 import { EmptyStore } from "./EmptyStore";
+import { MisdatedSpans } from "./MisdatedSpans";
 import { NoResults } from "./NoResults";
 import { Results } from "./Results";
 import { Sidebar } from "./Sidebar";
@@ -31,9 +32,9 @@ export function ExplorerPage() {
   const { filters, window, setWindow, spanParams } = search;
   const facets = useReply<Facets>("facets", spanParams);
   const timeseries = useReply<Timeseries>("timeseries", spanParams);
-  // Only an empty answer needs to know what else the store holds.
   const nothingMatches = facets.data?.total === 0;
-  const extent = useReply<Extent>("extent", [], nothingMatches);
+  // It waits its turn, since it only tells what the search has missed.
+  const extent = useReply<Extent>("extent", [], facets.data !== undefined);
   const deployments = useDeploymentMarkers(servicesShown(facets.data, filters), window);
   const narrow = useNarrow();
   const [reading, setReading] = useState(false);
@@ -60,6 +61,7 @@ export function ExplorerPage() {
         <TimePicker window={window} range={facets.data && toRange(facets.data.meta)} onChange={setWindow} />
         <LiveControls window={window} held={reading} />
       </div>
+      <MisdatedSpans extent={extent.data} searched={facets.data && toRange(facets.data.meta)} onShow={setWindow} />
       {failure ? (
         <Failure subject="the traces" error={failure} onRetry={() => void refresh()} actions={<StartOver />} />
       ) : (

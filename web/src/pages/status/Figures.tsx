@@ -38,30 +38,35 @@ function FigureTable({ title, headings, rows, whenEmpty }: TableProps) {
   );
 }
 
-export function Inputs({ counters }: { counters: Counter[] }) {
+export function Inputs({ counters, anyRefused }: { counters: Counter[]; anyRefused: boolean }) {
   const rows = counters
     .filter(({ metric, count }) => count > 0 && metric !== "commits")
     .map(({ metric, explanation, count }) => [
       <>
-        <span className={/rejected|refused/.test(metric) ? "failed" : undefined}>{metric.replaceAll("_", " ")}</span>{" "}
+        <span className={/rejected|refused|misdated|dropped/.test(metric) ? "failed" : undefined}>
+          {metric.replaceAll("_", " ")}
+        </span>{" "}
         <span className="muted">{explanation}</span>
       </>,
       formatCount(count),
     ]);
-  return <FigureTable title="Ingest" headings={["Count"]} rows={rows} whenEmpty="Nothing has arrived yet." />;
+  const whenEmpty = anyRefused ? "All that has arrived was refused." : "Nothing has arrived yet.";
+  return <FigureTable title="Ingest" headings={["Count"]} rows={rows} whenEmpty={whenEmpty} />;
 }
 
 export function Requests({ routes }: { routes: RouteTraffic[] }) {
   const rows = routes.map(({ method, path, replies, times }) => {
     const from = (least: number) =>
       Object.entries(replies).reduce((sum, [status, count]) => sum + (Number(status) >= least ? count : 0), 0);
+    // Each visit to the sign-in page begins with queries that get a 401.
+    const failed = from(400) - (method === "GET" ? (replies["401"] ?? 0) : 0);
     const time = (ns: number) => (times.count > 0 ? formatDuration(ns) : "–");
     return [
       <>
         <span className="muted">{method}</span> {method === "GRPC" ? path.split(".").at(-1) : path}
       </>,
       formatCount(from(0)),
-      <span className={from(400) > 0 ? "failed" : "muted"}>{formatCount(from(400))}</span>,
+      <span className={failed > 0 ? "failed" : "muted"}>{formatCount(failed)}</span>,
       time(times.total_ns / times.count),
       time(times.p95_within_ns),
     ];

@@ -10,6 +10,7 @@ import { useRepeat } from "../../hooks/useRepeat";
 import { useTitle } from "../../hooks/useTitle";
 import { formatBytes, formatCount, formatDuration, plural } from "../../lib/format";
 import { Inputs, Requests, Rollups, Syncs, Tables } from "./Figures";
+import { Refusals } from "./Refusals";
 import type { Status, Usage } from "./types";
 
 const REFRESH_PAUSE_MS = 3000;
@@ -31,12 +32,16 @@ export function StatusPage() {
           All tenants, since <Timestamp time={status.started} />
         </p>
       </header>
+      <p className="status-health" data-state={status.health.state} role="status">
+        {status.health.summary}
+      </p>
       {error && <InlineFailure subject="the latest status" error={error} />}
       {status.store_failure && <InlineFailure subject="the store's figures" error={new Error(status.store_failure)} />}
       <Tiles status={status} />
+      {status.refusals.length > 0 && <Refusals refusals={status.refusals} />}
       <div className="status-columns">
         <div>
-          <Inputs counters={status.counters} />
+          <Inputs counters={status.counters} anyRefused={status.refusals.length > 0} />
           <Requests routes={status.routes} />
         </div>
         {store && (

@@ -28,7 +28,18 @@ export interface RouteTraffic {
   times: Times;
 }
 
+export interface Refusal {
+  time: string;
+  tenant: string | null;
+  route: string;
+  status: number;
+  reason: string;
+  fix: string;
+  count: number;
+}
+
 export interface Stored {
+  retention_ns: number;
   disk_free_bytes: number;
   disk_size_bytes: number;
   tables: { name: string; rows: number; parts: number; bytes: number }[];
@@ -39,6 +50,8 @@ export interface Stored {
 export interface Status {
   version: string;
   started: string;
+  health: { state: "healthy" | "warning" | "failing"; summary: string };
+  refusals: Refusal[];
   memory: Usage;
   bodies: Usage;
   queue: Usage;

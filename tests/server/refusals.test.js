@@ -1,0 +1,99 @@
+// What is refused costs nobody else, and the status says what it was.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { it } from "node:test";
+import { gzipSync } from "node:zlib";
+import { ADMIN_TOKEN, holderOf, METRICS_TOKEN, startGuarded } from "../access/fixtures.js";
+import { grpcCall } from "../support/grpc.js";
+import { toRequest } from "../support/otlp.js";
+import { run, scratchFolder, startServer } from "../support/server.js";
+
+it("the status lists refused telemetry, and nothing else", async () => {
+  const server = await startGuarded();
+  const sender = await holderOf(server, "acme", "ingest");
+  const stranger = server.api.as({ token: undefined });
+  const status = () => server.api.get("status");
+  await stranger.request("GET", "facets");
+  await server.api.request("POST", "erase", { json: {} });
+  assert.deepEqual([(await status()).health.state, (await status()).refusals], ["healthy", []]);
+  assert.equal(await server.api.metric('spanfold_requests_refused_total{reason="token"}'), 0);
+
+  const fromPage = { query: { sentry_key: sender.token }, headers: { Origin: "https://shop.example" }, body: "{}" };
+  await sender.request("POST", "/v1/traces", { body: "{", headers: { "Content-Type": "application/json" } });
+  await stranger.request("POST", "/v1/traces", { json: {} });
+  await stranger.request("POST", "/api/1/envelope/", fromPage);
+  await stranger.request("POST", "/api/1/envelope/", fromPage);
+  await stranger.request("OPTIONS", "/v1/traces", { headers: fromPage.headers });
+  await sender.request("POST", "/v1/metrics", { json: {} });
+  await sender.request("POST", "/v1/logs", { body: "text" });
+  await sender.request("POST", "import", { body: "text" });
+  await grpcCall(server.grpc, "/opentelemetry.proto.collector.metrics.v1.MetricsService/Export", Buffer.alloc(0));
+
+  const { health, refusals } = await status();
+  assert.equal(health.state, "warning");
+  assert.deepEqual(refusals.map(({ status, tenant, count }) => [status, tenant, count]).reverse(), [
+    [400, "acme", 1],
+    [401, null, 1],
+    [403, "acme", 2],
+    [403, null, 1],
+    [404, "acme", 1],
+    [415, "acme", 1],
+    [400, "acme", 1],
+    [415, null, 1],
+  ]);
+  const { route, reason, fix } = refusals.find(({ count }) => count === 2);
+  assert.match(
+    `${route} ${reason} ${fix}`,
+    /^POST \/api\/1\/envelope\/ pages of 'https:..shop.example'.*--cors-origin/,
+  );
+  assert.deepEqual((await server.api.as({ token: METRICS_TOKEN }).get("status")).refusals, []);
+  await server.stop();
+});
+
+it("a request that takes much memory is stored in pieces, or else refused alone and for good", async () => {
+  const server = await startServer({ args: ["--max-memory", "512MiB"] });
+  const [heavy, light] = ["heavy", "light"].map((tenant) => server.api.as({ tenant }));
+  const offer = (spans, resourceSize) => {
+    const json = toRequest(Array.from({ length: spans }, (_, index) => ({ trace: spans, id: index + 1 })));
+    json.resourceSpans[0].resource.attributes.push({ key: "args", value: { stringValue: "x".repeat(resourceSize) } });
+    return heavy.request("POST", "/v1/traces", { json });
+  };
+  let sent = 0;
+  for (const [spans, resourceSize, status] of [
+    [3000, 100_000, 200],
+    [10_000, 1_000_000, 413],
+  ]) {
+    let reply;
+    const answered = offer(spans, resourceSize).then((answer) => (reply = answer));
+    while (!reply) await Promise.all([1, 2, 3].map(() => light.send([{ trace: ++sent }])));
+    assert.equal((await answered).status, status, reply.text);
+  }
+  assert.equal((await light.get("facets")).total, sent);
+  assert.equal((await heavy.get("facets", { trace_id: (3000).toString(16) })).total, 3000);
+  await server.stop();
+});
+
+it("a compressed file counts against --ingest-limit at its unpacked size", async () => {
+  const server = await startServer({ args: ["--ingest-limit", "10KB"] });
+  const body = gzipSync(JSON.stringify(toRequest([{ attributes: { text: "x".repeat(2e6) } }])));
+  await server.api.expect("POST", "import", { body });
+  const refusal = await server.api.request("POST", "import", { body });
+  assert.equal(refusal.status, 429);
+  assert.ok(refusal.headers.get("Retry-After") > 50);
+  await server.stop();
+});
+
+it("tokens cross the network in the clear only by choice, and never show in the process list", async () => {
+  for (const flag of ["--listen", "--grpc-listen"]) {
+    const args = ["serve", "--data", scratchFolder(), "--admin-token", ADMIN_TOKEN, flag, "0.0.0.0:0"];
+    const { code, stderr } = await run(args);
+    assert.equal(code, 2);
+    assert.match(stderr, /in the clear: .*--tls-cert.*--no-tls/);
+  }
+  const args = ["--no-tls", "--admin-token", ADMIN_TOKEN, `--metrics-token=${METRICS_TOKEN}`];
+  const server = await startServer({ args, token: ADMIN_TOKEN });
+  assert.match(readFileSync(`/proc/${server.pid}/cmdline`, "utf8"), /--admin-token\0\*+\0--metrics-token=\*+\0$/);
+  assert.deepEqual(await server.api.get("tenants"), { tenants: [] });
+  await server.stop();
+});
