@@ -77,7 +77,7 @@ describe("on ClickHouse", { skip: !GIVEN_CLUSTER && "needs CLICKHOUSE_URL: see s
     await succeed(server.cli(["verify"]));
     await server.stop();
 
-    server = await startServer({ data, args: ["--retention", "2d"] });
+    server = await startServer({ data, args: ["--drop-older", "--retention", "2d"] });
     await until(() => server.output.stderr.includes("retention dropped"));
     assert.equal((await facets()).total, 40);
     await assertHolds(server.api, 1);
