@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["build*/", "web/dist/"] },
+  { ignores: ["build*/", "web/dist/", "web/src/api/schema.d.ts"] },
   {
     // Tests hand functions to the browser, so both sets of globals apply.
     files: ["**/*.js"],

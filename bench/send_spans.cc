@@ -11,7 +11,7 @@
 #include "base/json.h"
 #include "client/client.h"
 #include "demo/shop.h"
-#include "formats/otlp_writer.h"
+#include "formats/otlp/writer.h"
 
 namespace spanfold::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/json.h"
-#include "engine/embedded.h"
+#include "engine/embedded/embedded.h"
 
 int main(int argc, char** argv) {
   using namespace spanfold;

@@ -281,6 +281,7 @@ paths:
                       version: { $ref: "#/components/schemas/ValueCounts" }
                       kind: { $ref: "#/components/schemas/ValueCounts" }
                       error: { $ref: "#/components/schemas/ValueCounts" }
+                    additionalProperties: { $ref: "#/components/schemas/ValueCounts" }
                   duration:
                     type: [object, "null"]
                     required: [min_ns, max_ns, p50_ns, p95_ns, p99_ns]
@@ -1234,7 +1235,7 @@ paths:
       security: [{ token: [operator] }]
       parameters:
         - $ref: "#/components/parameters/day"
-        - { name: repair, in: query, description: Also mend what can be mended., schema: { type: boolean } }
+        - { name: repair, in: query, description: Also repair what can be., schema: { type: boolean } }
       responses:
         "200":
           description: The answer.
@@ -1779,7 +1780,7 @@ components:
     jaegerService: { name: service, in: query, required: true, schema: { type: string }, example: cart }
   responses:
     Failure:
-      description: "429 and 503 come with `Retry-After`, and pass."
+      description: "429 and 503 come with `Retry-After`, and may be retried."
       content: { application/json: { schema: { $ref: "#/components/schemas/Failure" } } }
     OtlpFailure:
       description: OTLP's Status, in the request's encoding. 429 and 503 come with `Retry-After`.
@@ -1858,7 +1859,7 @@ components:
                   cancelled,
                   internal,
                 ]
-            message: { type: string, description: Names the cause and the mend. }
+            message: { type: string, description: Names the cause and the fix. }
     OtlpReply:
       type: object
       properties:
@@ -2123,9 +2124,9 @@ components:
       properties:
         title: { type: string }
         description: { type: string }
-        type: { type: string }
-        group_by: { type: string }
-        measure: { type: string }
+        type: { enum: [bar, line, stacked-bar] }
+        group_by: { enum: [day, week, month, all] }
+        measure: { enum: [count, deployment_frequency, lead_time_s, time_to_restore_s, change_failure_rate] }
         periods: { type: array, items: { $ref: "#/components/schemas/Date" } }
         series:
           type: array

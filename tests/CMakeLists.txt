@@ -11,10 +11,10 @@ target_link_options(clickhouse_node PRIVATE LINKER:--export-dynamic-symbol=recv)
 add_custom_target(tests)
 add_dependencies(tests clickhouse_node)
 
-# tests/NAME/*.cc tests src/NAME and becomes the program NAME_test.
+# The sources under tests/NAME test src/NAME, and become the program NAME_test.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(name IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
   if(sources AND TARGET spanfold_${name})
     add_executable(${name}_test EXCLUDE_FROM_ALL ${sources})
     target_include_directories(${name}_test PRIVATE .)

@@ -32,10 +32,10 @@ export class Report {
     console.log(`| ${measure} | ${describe(value, unit)} | ${target} |`);
   }
 
-  /** Adds a rival's times for a measure, and how much faster ours are. */
-  compare(measure, ours, rival, theirs, atLeast) {
-    this.add(`${measure} on ${rival}`, theirs);
-    this.add(`${measure} against ${rival}`, theirs.p50 / ours.p50, "times as fast", { atLeast });
+  /** Adds a baseline's times for a measure, and how much faster ours are. */
+  compare(measure, ours, baseline, theirs, atLeast) {
+    this.add(`${measure} on ${baseline}`, theirs);
+    this.add(`${measure} against ${baseline}`, theirs.p50 / ours.p50, "times as fast", { atLeast });
   }
 
   save(file) {

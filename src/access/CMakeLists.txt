@@ -1,3 +1,1 @@
-find_package(OpenSSL REQUIRED GLOBAL)
-
 spanfold_library(access PUBLIC spanfold_store PRIVATE OpenSSL::Crypto)

@@ -14,7 +14,6 @@
 namespace spanfold::access {
 namespace {
 
-constexpr Duration kReloadInterval = std::chrono::seconds(2);
 constexpr Duration kMostStaleness = std::chrono::seconds(8);
 constexpr size_t kMostPerTenant = 1000;
 
@@ -40,8 +39,6 @@ Tokens::Tokens(engine::Engine& engine, const ConfiguredTokens& configured, bool 
   if (configured.admin.empty()) return;
   configured_.emplace(hash_of(configured.admin), TokenScope::kOperator);
   if (!configured.metrics.empty()) configured_.emplace(hash_of(configured.metrics), TokenScope::kMonitor);
-  if (is_shared)
-    reloading_.emplace("reading the tokens", kReloadInterval, [this](const std::stop_token&) { reload(); });
 }
 
 bool Tokens::any_stored() const {

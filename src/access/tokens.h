@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "access/scope.h"
-#include "base/periodic.h"
+#include "base/time.h"
 #include "engine/engine.h"
 #include "model/tenant.h"
 
@@ -54,8 +54,10 @@ class Tokens {
   // Throws kNotFound unless the tenant has such a token.
   Token revoke(const Tenant& tenant, std::string_view id);
 
- private:
+  // Reads the stored tokens again. Where the store is shared, call it every two seconds.
   void reload();
+
+ private:
   void write(const Token& token, bool revoked);
 
   engine::Engine& engine_;
@@ -67,7 +69,6 @@ class Tokens {
   std::map<std::string, Token> by_hash_;  // Guarded by mutex_.
 
   std::chrono::steady_clock::time_point read_at_;  // Guarded by mutex_.
-  std::optional<Periodic> reloading_;
 };
 
 }  // namespace spanfold::access

@@ -25,7 +25,7 @@ enum class Fault {
 
 // The error policy: whatever ends a request or a command is thrown as an Error, and caught once, at the edge.
 // What only concerns one item of many, such as a bad span, is a return value and a counter.
-// The message is shown to the user, so it names the cause and the mend.
+// The message is shown to the user, so it names the cause and the fix.
 class Error : public std::runtime_error {
  public:
   Error(Fault fault, const std::string& message) : std::runtime_error(message), fault_(fault) {}
@@ -34,6 +34,12 @@ class Error : public std::runtime_error {
 
  private:
   Fault fault_;
+};
+
+// A command that won't be carried out as it was given, and has changed nothing. The program exits with 2 for it.
+class WrongCall : public Error {
+ public:
+  explicit WrongCall(const std::string& message) : Error(Fault::kInvalid, message) {}
 };
 
 template <typename... Args>

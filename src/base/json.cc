@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serializer.hpp>
@@ -65,6 +66,42 @@ std::string to_text(const json::value& value) {
   append_text(text, value);
   return text;
 }
+
+JsonWriter& JsonWriter::key(std::string_view name) {
+  append_json_string(next_item(), name);
+  text_ += ':';
+  follows_item_ = false;
+  return *this;
+}
+
+JsonWriter& JsonWriter::value(const json::value& value) {
+  append_text(next_item(), value);
+  return *this;
+}
+
+JsonWriter& JsonWriter::value_from_text(std::string_view text) {
+  next_item() += text;
+  return *this;
+}
+
+JsonWriter& JsonWriter::members(const json::object& object) {
+  for (const auto& [name, member] : object) key(name).value(member);
+  return *this;
+}
+
+JsonWriter& JsonWriter::open(char bracket) {
+  next_item() += bracket;
+  follows_item_ = false;
+  return *this;
+}
+
+JsonWriter& JsonWriter::close(char bracket) {
+  text_ += bracket;
+  follows_item_ = true;
+  return *this;
+}
+
+std::string& JsonWriter::next_item() { return std::exchange(follows_item_, true) ? text_ += ',' : text_; }
 
 json::value parse_json(std::string_view text) {
   json::parse_options options;

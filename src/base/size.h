@@ -15,4 +15,7 @@ inline constexpr uint64_t kGiB = 1024 * kMiB;
 std::optional<uint64_t> parse_size(std::string_view text);
 std::string format_size(uint64_t bytes);
 
+// The most that a request's body may hold, before or after decompression.
+inline constexpr uint64_t kLargestBody = 64 * kMiB;
+
 }  // namespace spanfold

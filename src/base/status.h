@@ -36,6 +36,6 @@ constexpr const FaultStatus& status_of(Fault fault) {
 }
 
 // Whether the same request may succeed later.
-constexpr bool is_passing(Fault fault) { return fault == Fault::kOverloaded || fault == Fault::kUnavailable; }
+constexpr bool is_retryable(Fault fault) { return fault == Fault::kOverloaded || fault == Fault::kUnavailable; }
 
 }  // namespace spanfold

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <iterator>
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <boost/nowide/utf/utf.hpp>
 #include <fmt/format.h>
+#include <openssl/evp.h>
 
 namespace spanfold {
 namespace {
 
-namespace base64 = boost::beast::detail::base64;
 namespace utf = boost::nowide::utf;
 
 // Takes one character off the front of `text`; after a malformed one, up to where the next may begin.
@@ -92,8 +91,9 @@ std::string excerpt(std::string_view text) {
 }
 
 std::string encode_base64(std::string_view bytes) {
-  std::string text(base64::encoded_size(bytes.size()), '\0');
-  base64::encode(text.data(), bytes.data(), bytes.size());
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), reinterpret_cast<const unsigned char*>(bytes.data()),
+                  static_cast<int>(bytes.size()));
   return text;
 }
 
@@ -101,10 +101,16 @@ std::optional<std::string> decode_base64(std::string_view text) {
   std::string digits(text.substr(0, text.find_last_not_of('=') + 1));
   std::ranges::replace(digits, '-', '+');
   std::ranges::replace(digits, '_', '/');
+  const size_t length = digits.size();
+  // The library wants whole groups of four, and would pass over white space and padding.
+  if (length % 4 == 1 || digits.find_first_of("= \t\r\n") != std::string::npos) return std::nullopt;
+  digits.resize((length + 3) / 4 * 4, 'A');
   std::string bytes(digits.size(), '\0');
-  const auto [written, read] = base64::decode(bytes.data(), digits.data(), digits.size());
-  if (read != digits.size() || digits.size() % 4 == 1) return std::nullopt;
-  bytes.resize(written);
+  if (EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), reinterpret_cast<unsigned char*>(digits.data()),
+                      static_cast<int>(digits.size())) < 0) {
+    return std::nullopt;
+  }
+  bytes.resize(length * 3 / 4);
   return bytes;
 }
 

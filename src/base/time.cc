@@ -1,10 +1,9 @@
 #include "base/time.h"
 
 #include <array>
-#include <sstream>
+#include <atomic>
 #include <utility>
 
-#include <date/date.h>
 #include <fmt/format.h>
 
 #include "base/text.h"
@@ -46,38 +45,13 @@ Timestamp clamp_time(WideNanos nanos) {
   return from_unix_nanos(static_cast<int64_t>(std::clamp<WideNanos>(nanos, 0, unix_nanos(kLatest))));
 }
 
-std::optional<date::sys_seconds> parse_whole(const std::string& text, const char* format) {
-  std::istringstream in(text);
-  date::sys_seconds time;
-  date::from_stream(in, format, time);
-  if (in.fail() || in.peek() != std::istringstream::traits_type::eof()) return std::nullopt;
-  return time;
-}
-
-std::optional<Timestamp> parse_rfc3339(std::string_view written) {
-  constexpr std::string_view kShape = "0000-00-00t00:00:00";
-  constexpr size_t kDateLength = kShape.find('t');
-  constexpr size_t kSecondsEnd = kShape.size();
-  std::string text = to_lower(written);
-  if (text.size() == kDateLength) text += "t00:00:00z";
-  if (text.size() <= kSecondsEnd) return std::nullopt;
-  if (text[kDateLength] == ' ') text[kDateLength] = 't';
-  // The library reads on past a field that is no number, into undefined behaviour.
-  const auto fits = [](char place, char c) { return place == '0' ? is_digit(c) : place == c; };
-  if (!std::ranges::equal(kShape, text.substr(0, kSecondsEnd), fits)) return std::nullopt;
-  std::ranges::replace(text, ' ', '+');  // An offset's plus sign arrives as a space from an unescaped URL.
-  if (text.ends_with('z')) text.replace(text.size() - 1, 1, "+00:00");
-
-  // The library reads decimals through floating point, so they are taken out and added exactly.
-  const size_t offset = text.find_first_of("+-", kSecondsEnd);
-  if (offset == std::string::npos || (offset > kSecondsEnd && text[kSecondsEnd] != '.')) return std::nullopt;
-  const auto fraction = scale_decimal("0" + text.substr(kSecondsEnd, offset - kSecondsEnd), 1s);
-  const auto seconds = parse_whole(text.erase(kSecondsEnd, offset - kSecondsEnd), "%Ft%T%Ez");
-  if (!fraction || !seconds) return std::nullopt;
-  return clamp_time(WideNanos{seconds->time_since_epoch().count()} * std::giga::num + *fraction);
-}
+std::atomic<Duration> clock_offset;
 
 }  // namespace
+
+Timestamp now() { return std::chrono::system_clock::now() + clock_offset.load(); }
+
+void set_clock_ahead(Duration offset) { clock_offset = offset; }
 
 std::string format_time(Timestamp time) {
   const auto day = std::chrono::floor<std::chrono::days>(time);
@@ -129,7 +103,8 @@ std::optional<Timestamp> parse_time(std::string_view text, Timestamp now) {
     if (*nanos >= WideNanos{100'000'000'000} * std::giga::num) return std::nullopt;
     return clamp_time(*nanos);
   }
-  return parse_rfc3339(text);
+  const std::optional<CalendarTime> written = parse_calendar_time(text);
+  return written && written->is_exact ? std::optional(written->time) : std::nullopt;
 }
 
 }  // namespace spanfold

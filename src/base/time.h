@@ -12,7 +12,10 @@ namespace spanfold {
 using Duration = std::chrono::nanoseconds;
 using Timestamp = std::chrono::sys_time<Duration>;
 
-inline Timestamp now() { return std::chrono::system_clock::now(); }
+// The time of day, for everything but measuring how long something takes.
+Timestamp now();
+// For tests: makes `now` run this far ahead of the system's clock, in the whole process.
+void set_clock_ahead(Duration offset);
 constexpr Timestamp from_unix_nanos(int64_t nanos) { return Timestamp(Duration(nanos)); }
 constexpr int64_t unix_nanos(Timestamp time) { return time.time_since_epoch().count(); }
 
@@ -47,6 +50,14 @@ std::string format_duration(Duration duration);
 
 // One or more numbers with a unit each, from `ns` to `w`: `250ms`, `1.5s`, `1h30m`. Exact to the nanosecond.
 std::optional<Duration> parse_duration(std::string_view text);
+// ISO 8601 and its looser forms, year first. They may lack the clock, the seconds and the zone, which is then UTC.
+struct CalendarTime {
+  Timestamp time;        // Clamped to [kEarliest, kLatest].
+  int year = 0;          // As written.
+  bool is_exact = true;  // A date or RFC 3339, with every digit and any clock's zone.
+};
+std::optional<CalendarTime> parse_calendar_time(std::string_view text);
+
 // RFC 3339, a date (00:00 UTC), Unix seconds, `now`, or `now` and a signed duration.
 // The result is clamped to [kEarliest, kLatest].
 std::optional<Timestamp> parse_time(std::string_view text, Timestamp now);

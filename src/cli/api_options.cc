@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
-#include "model/filter.h"
+#include "query/term.h"
 
 namespace spanfold::cli {
 
@@ -51,10 +52,10 @@ client::Options ApiOptions::options() const {
   return {.url = *url_, .token = std::string(trim(*token_)), .tenant = *tenant_, .ca_file = *ca_file_};
 }
 
-client::Client ApiOptions::impatient_client() const {
-  client::Options impatient = options();
-  impatient.patience = {};
-  return client::Client(impatient);
+client::Client ApiOptions::client_without_retries() const {
+  client::Options once = options();
+  once.retry_time = {};
+  return client::Client(once);
 }
 
 client::Query ApiOptions::query() const {

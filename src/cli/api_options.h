@@ -36,7 +36,7 @@ class ApiOptions {
   client::Options options() const;
   client::Client client() const { return client::Client(options()); }
   // One that reports a 429 or a 503 at once, for work that fails for lasting reasons.
-  client::Client impatient_client() const;
+  client::Client client_without_retries() const;
   client::Query query() const;
 
   using Printer = std::function<void(const boost::json::object& reply)>;

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "base/time.h"
 
 namespace CLI {
@@ -19,14 +20,7 @@ namespace spanfold::cli {
 
 inline constexpr int kDone = 0;
 inline constexpr int kFailed = 1;
-inline constexpr int kWrongCall = 2;
-
-// Thrown by an action whose arguments make no sense together. It exits with kWrongCall, and any other failure
-// with kFailed.
-class WrongCall : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+inline constexpr int kWrongCall = 2;  // For a WrongCall, and for arguments that can't be parsed.
 
 // Declares a command. Each declaration returns a reference that holds the value by the time the action runs:
 //

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/http_transfer.h"
+#include "base/http/transfer.h"
+#include "base/json.h"
 #include "base/periodic.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -100,7 +101,7 @@ void Client::download(const Call& call, const std::function<void(std::string_vie
     const std::optional<Error> refusal = perform(transfer, options_.url, consume);
     if (!refusal) return;
     waited += retry_after(transfer);
-    if (!is_passing(refusal->fault()) || waited > options_.patience) throw Error(*refusal);
+    if (!is_retryable(refusal->fault()) || waited > options_.retry_time) throw Error(*refusal);
     if (!sleep_for(retry_after(transfer), options_.cancel)) fail(Fault::kCancelled, "the request was cancelled");
   }
 }

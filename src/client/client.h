@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/json.h"
+#include "base/http/url.h"
+#include "base/json_fwd.h"
 #include "base/time.h"
-#include "base/url.h"
 
 namespace spanfold::client {
 
@@ -23,7 +23,7 @@ struct Options {
   std::string tenant;
   std::string ca_file;  // Certificates to trust in place of the system's.
   // How long one call goes on retrying after a 429 or a 503.
-  Duration patience = std::chrono::minutes(2);
+  Duration retry_time = std::chrono::minutes(2);
   std::stop_token cancel;
 };
 

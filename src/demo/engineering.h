@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "activity/rows.h"
+#include "activity/layout/rows.h"
 #include "base/time.h"
 
 namespace spanfold::demo {

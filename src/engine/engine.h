@@ -27,6 +27,8 @@ struct Statement {
   Workload workload = Workload::kMaintenance;
   std::stop_token cancel;
   std::string_view format = "RowBinaryWithNamesAndTypes";  // What rows.h reads.
+  // On a server, statements that share this name run one at a time, whoever sends them.
+  std::string_view serial_name;
 };
 
 struct Output {
@@ -56,7 +58,7 @@ class Engine {
   //
   //   for (Engine* shard : engine.shards()) shard->run({.sql = "ALTER TABLE spans DROP PARTITION ..."});
   //
-  // A table with `COMMENT 'sharded by KEY'` is spread over the shards. Any other is whole on each.
+  // A table is either spread over the shards or whole on each.
   virtual std::vector<Engine*> shards() { return {this}; }
   // The copies of a shard. A change to one reaches the others, but each has files, and so faults, of its own.
   virtual std::vector<Engine*> replicas() { return {this}; }

@@ -10,6 +10,7 @@ namespace {
 
 // ClickHouse's error codes.
 constexpr int kTimeoutExceeded = 159;
+constexpr int kSameIdIsRunning = 216;
 constexpr int kMemoryLimitExceeded = 241;
 constexpr int kNotEnoughSpace = 243;
 constexpr int kQueryWasCancelled = 394;
@@ -46,6 +47,7 @@ void throw_failure(std::string_view message, Workload workload) {
     fail(Fault::kTooCostly, "the query ran out of memory: narrow the window or the filters, or raise --max-memory");
   }
   if (code == kMemoryLimitExceeded) throw OutOfMemory(fmt::format("the engine ran out of memory: {}", words));
+  if (code == kSameIdIsRunning) throw AlreadyRunning();
   if (code == kNotEnoughSpace) {
     fail(Fault::kUnavailable, "the store's disk has too little space left: free some, or lower --retention");
   }

@@ -26,13 +26,8 @@ class Params {
     return *this;
   }
 
-  // Binds a value under a new name and returns its placeholder, for conditions that are put together at run time.
-  template <typename Value>
-  std::string bind(std::string_view type, const Value& value) {
-    const std::string name = fmt::format("p{}", values_.size());
-    set(name, value);
-    return fmt::format("{{{}:{}}}", name, type);
-  }
+  // Takes over the values that `text` has a placeholder for. A name must not stand for two values.
+  void adopt(const Params& other, std::string_view text);
 
   // By name, in ClickHouse's escaped text form.
   const std::map<std::string, std::string>& values() const { return values_; }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/disk_reserve.h"
+#include "engine/embedded/disk_reserve.h"
 
 namespace spanfold::engine {
 

@@ -3,7 +3,7 @@ find_library(MURMURHASH murmurhash REQUIRED)
 find_file(UAP_RULES regexes.yaml PATHS /usr/share/uap-core /usr/local/share/uap-core REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
-spanfold_library(errors PUBLIC spanfold_store PRIVATE PkgConfig::re2 yaml-cpp ${MURMURHASH})
+spanfold_library(errors PUBLIC spanfold_ingest PRIVATE PkgConfig::re2 yaml-cpp ${MURMURHASH})
 
 # Of uap-core's rules only the first section, on browsers, is built in.
 file(READ ${UAP_RULES} rules)

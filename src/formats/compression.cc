@@ -6,6 +6,8 @@
 #include <span>
 
 #define ZLIB_CONST
+#include <climits>
+
 #include <brotli/decode.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -37,7 +39,7 @@ class Zlib {
   Zlib& operator=(const Zlib&) = delete;
 
   Step run(std::string_view in, std::span<char> out) {
-    const size_t offered = std::min(in.size(), kLargestBody);
+    const size_t offered = std::min<size_t>(in.size(), UINT_MAX);
     stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
     stream_.avail_in = static_cast<uInt>(offered);
     stream_.next_out = reinterpret_cast<Bytef*>(out.data());

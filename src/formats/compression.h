@@ -10,9 +10,6 @@
 
 namespace spanfold::formats {
 
-// The most that a request's body may hold, before or after decompression.
-inline constexpr size_t kLargestBody = 64 * kMiB;
-
 enum class Compression { kNone, kGzip, kDeflate, kZstd, kBrotli };
 
 // From a `Content-Encoding` header, which may be empty. Throws kUnsupported.

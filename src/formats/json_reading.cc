@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "formats/json_repair.h"
 #include "model/attribute_json.h"

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/log.h"
 #include "base/status.h"
 #include "ingest/table_writer.h"
 
@@ -59,11 +60,6 @@ Tally Committer::commit(Delivery delivery) {
   return *outcome;
 }
 
-void Committer::forget_rows() {
-  const std::lock_guard lock(mutex_);
-  forgetting_ = true;
-}
-
 size_t Committer::queued_bytes() const {
   const std::lock_guard lock(mutex_);
   return queued_bytes_;
@@ -86,7 +82,7 @@ void Committer::run(const std::stop_token& stop) {
     }
     for (const Waiter& waiter : std::exchange(group, {})) {
       if (waiter.refusal) {
-        record(is_passing(waiter.refusal->fault()) ? Counter::kRefusedStore : Counter::kRefusedRows);
+        record(is_retryable(waiter.refusal->fault()) ? Counter::kRefusedStore : Counter::kRefusedRows);
         waiter.done(std::unexpected(*waiter.refusal));
       } else {
         record(waiter.delivery.tally);
@@ -104,7 +100,6 @@ std::vector<Committer::Waiter> Committer::next_group(const std::stop_token& stop
   const Clock::time_point deadline =
       std::max(last_began_ + (senders_ > 1 ? kBusySpacing : kSpacing), last_answered_ + kTurnaround);
   arrived_.wait_until(lock, stop, deadline, [this] { return waiting_is_pointless(); });
-  if (std::exchange(forgetting_, false)) writers_.clear();
   last_began_ = Clock::now();
   waiting_rows_ = 0;
   return std::exchange(waiting_, {});
@@ -117,40 +112,52 @@ bool Committer::waiting_is_pointless() const {
 }
 
 void Committer::write(std::vector<Waiter>& group) {
-  // What is remembered says nothing of the rows that another server has stored meanwhile.
-  if (!store_.options().is_embedded() && !store_.options().sole_writer) writers_.clear();
-  std::vector<const store::Table*> tables;
+  if (store_.options().is_embedded() || store_.options().sole_writer) return write_tables(group);
+  // Another server may be sent the same rows. So the servers take turns, and each asks what the others have stored.
+  writers_.clear();
+  try {
+    store::Lease turn(store_.leases(), "commit");
+    turn.hold(3 * store::Leases::kTerm);
+    write_tables(group);
+  } catch (const Error& error) {
+    log::error("can't commit: {}", error.what());
+    for (Waiter& waiter : group) waiter.refusal.emplace(Fault::kUnavailable, error.what());
+  }
+}
+
+void Committer::write_tables(std::vector<Waiter>& group) {
+  std::vector<const Target*> targets;
   for (const Waiter& waiter : group) {
     for (const auto& batch : waiter.delivery.batches) {
-      if (std::ranges::find(tables, &batch->table()) == tables.end()) tables.push_back(&batch->table());
+      if (std::ranges::find(targets, &batch->target()) == targets.end()) targets.push_back(&batch->target());
     }
   }
-  for (const store::Table* table : tables) write_table(*table, group);
+  for (const Target* target : targets) write_table(*target, group);
   record(Counter::kCommit);
 }
 
-void Committer::write_table(const store::Table& table, std::vector<Waiter>& group) {
-  std::vector<const store::Batch*> batches;
+void Committer::write_table(const Target& target, std::vector<Waiter>& group) {
+  std::vector<const Batch*> batches;
   std::vector<Waiter*> owners;
   for (Waiter& waiter : group) {
     for (const auto& batch : waiter.delivery.batches) {
-      if (waiter.refusal || &batch->table() != &table || batch->keys().empty()) continue;
+      if (waiter.refusal || &batch->target() != &target || batch->keys().empty()) continue;
       batches.push_back(batch.get());
       owners.push_back(&waiter);
     }
   }
   if (batches.empty()) return;
 
-  std::unique_ptr<TableWriter>& writer = writers_[&table];
-  if (!writer) writer = std::make_unique<TableWriter>(store_, table, options_.remembered_rows);
+  std::unique_ptr<TableWriter>& writer = writers_[&target];
+  if (!writer) writer = std::make_unique<TableWriter>(store_, target, options_.remembered_rows);
   const std::vector<TableWriter::Written> written = writer->write(batches);
   for (size_t i = 0; i < batches.size(); ++i) {
     if (!written[i]) {
       owners[i]->refusal = written[i].error();
       continue;
     }
-    owners[i]->delivery.tally.add(table.accepted, *written[i]);
-    owners[i]->delivery.tally.add(table.repeated, batches[i]->keys().size() - *written[i]);
+    owners[i]->delivery.tally.add(target.accepted, *written[i]);
+    owners[i]->delivery.tally.add(target.repeated, batches[i]->keys().size() - *written[i]);
   }
 }
 

@@ -14,7 +14,7 @@
 #include "base/error.h"
 #include "base/histogram.h"
 #include "base/size.h"
-#include "store/batch.h"
+#include "ingest/batch.h"
 #include "store/store.h"
 
 namespace spanfold::ingest {
@@ -23,7 +23,7 @@ class TableWriter;
 
 // All that one request brought.
 struct Delivery {
-  std::vector<std::unique_ptr<store::Batch>> batches;
+  std::vector<std::unique_ptr<Batch>> batches;
   Tally tally;  // What was rejected, repaired or skipped on the way here.
 };
 
@@ -37,7 +37,7 @@ class Committer {
  public:
   struct Options {
     size_t queue_bytes = 128 * kMiB;   // With this much waiting or being written, deliveries are refused.
-    size_t remembered_rows = 400'000;  // Retries of the latest rows are told apart without asking the store.
+    size_t remembered_rows = 400'000;  // Live rows are known to be new without asking the store.
   };
 
   explicit Committer(store::Store& store) : Committer(store, Options()) {}
@@ -49,9 +49,6 @@ class Committer {
   void submit(Delivery delivery, std::function<void(Outcome)> done);
   // The same, waiting for the outcome. Throws a refusal.
   Tally commit(Delivery delivery);
-
-  // Call after deleting rows, so that they are taken if they are sent again.
-  void forget_rows();
 
   const Options& options() const { return options_; }
   size_t queued_bytes() const;
@@ -71,13 +68,14 @@ class Committer {
   std::vector<Waiter> next_group(const std::stop_token& stop);
   bool waiting_is_pointless() const;
   void write(std::vector<Waiter>& group);
-  void write_table(const store::Table& table, std::vector<Waiter>& group);
+  void write_tables(std::vector<Waiter>& group);
+  void write_table(const Target& target, std::vector<Waiter>& group);
 
   store::Store& store_;
   const Options options_;
 
   // Used by the committing thread alone.
-  std::map<const store::Table*, std::unique_ptr<TableWriter>> writers_;
+  std::map<const Target*, std::unique_ptr<TableWriter>> writers_;
 
   // Guarded by mutex_.
   mutable std::mutex mutex_;
@@ -85,7 +83,6 @@ class Committer {
   std::vector<Waiter> waiting_;
   size_t waiting_rows_ = 0;
   size_t queued_bytes_ = 0;
-  bool forgetting_ = false;
   size_t senders_ = 0;  // As many as the last commit answered or kept waiting.
   Clock::time_point last_began_;
   Clock::time_point last_answered_;

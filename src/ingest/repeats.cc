@@ -5,19 +5,17 @@
 
 namespace spanfold::ingest {
 
-using store::Batch;
-using store::RowKey;
-
 std::vector<std::vector<uint32_t>> Repeats::select_new(std::span<const Batch* const> batches) {
   make_room();
 
   std::map<Tenant, std::vector<const Batch*>> by_tenant;
   for (const Batch* batch : batches) by_tenant[batch->tenant()].push_back(batch);
   Identities stored;
+  Identities deleted;  // Remembered, but not stored.
   for (const auto& [tenant, own] : by_tenant) {
     store::Reader reader(store_, tenant, {.workload = engine::Workload::kIngest});
     learn_horizons(reader, own);
-    stored.merge(ask_store(reader, own));
+    ask_store(reader, own, stored, deleted);
   }
 
   std::vector<std::vector<uint32_t>> selections;
@@ -26,8 +24,9 @@ std::vector<std::vector<uint32_t>> Repeats::select_new(std::span<const Batch* co
     Minutes& minutes = minutes_.at(batch->tenant());
     for (uint32_t row = 0; row < batch->keys().size(); ++row) {
       const RowKey& key = batch->keys()[row];
-      if (stored.contains(key.identity) || previous_.contains(key.identity)) continue;
-      if (!current_.insert(key.identity).second) continue;
+      if (stored.contains(key.identity)) continue;
+      // One that is remembered by now, and not from before, has come twice in this very call.
+      if (!current_.insert(key.identity).second && deleted.erase(key.identity) == 0) continue;
       Timestamp& newest = minutes.at(minute_of(key.time)).newest_current;
       newest = std::max(newest, key.time);
       selection.push_back(row);
@@ -69,25 +68,27 @@ void Repeats::learn_horizons(store::Reader& reader, std::span<const Batch* const
     if (minutes.try_emplace(minute).second) unknown.push_back(minute);
   }
   minute_count_ += unknown.size();
-  table_.find_newest(reader, unknown, [&](Timestamp newest) { minutes.at(minute_of(newest)).horizon = newest; });
+  target_.find_newest(reader, unknown, [&](Timestamp newest) { minutes.at(minute_of(newest)).horizon = newest; });
 }
 
-Repeats::Identities Repeats::ask_store(store::Reader& reader, std::span<const Batch* const> batches) {
+void Repeats::ask_store(store::Reader& reader, std::span<const Batch* const> batches, Identities& stored,
+                        Identities& deleted) {
   const Minutes& minutes = minutes_.at(reader.tenant());
   std::vector<RowKey> suspects;
   for (const Batch* batch : batches) {
     for (const RowKey& key : batch->keys()) {
-      if (key.time <= minutes.at(minute_of(key.time)).horizon && !remembers(key.identity)) suspects.push_back(key);
+      if (key.time <= minutes.at(minute_of(key.time)).horizon || remembers(key.identity)) suspects.push_back(key);
     }
   }
   // The keys travel in the query's text, whose size is limited.
   constexpr size_t kKeysPerQuery = 20'000;
-  Identities stored;
   for (size_t first = 0; first < suspects.size(); first += kKeysPerQuery) {
     const auto keys = std::span(suspects).subspan(first, std::min(kKeysPerQuery, suspects.size() - first));
-    table_.find_stored(reader, keys, [&](Uint128 identity) { stored.insert(identity); });
+    target_.find_stored(reader, keys, [&](Uint128 identity) { stored.insert(identity); });
   }
-  return stored;
+  for (const RowKey& key : suspects) {
+    if (current_.contains(key.identity) && !stored.contains(key.identity)) deleted.insert(key.identity);
+  }
 }
 
 }  // namespace spanfold::ingest

@@ -7,7 +7,7 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "store/batch.h"
+#include "ingest/batch.h"
 #include "store/store.h"
 
 namespace spanfold::ingest {
@@ -16,15 +16,15 @@ namespace spanfold::ingest {
 //
 // It remembers the identities of the latest rows, and for each minute a horizon: the newest time of any stored row
 // that it doesn't remember. A row past its minute's horizon is new unless it is remembered, which settles live traffic.
-// About the others it asks the store.
+// About all others it asks the store, even about those that it remembers: any server may have deleted them since.
 class Repeats {
  public:
   // It remembers between `generation_size` rows and twice as many.
-  Repeats(store::Store& store, const store::Table& table, size_t generation_size)
-      : store_(store), table_(table), generation_size_(generation_size) {}
+  Repeats(store::Store& store, const Target& target, size_t generation_size)
+      : store_(store), target_(target), generation_size_(generation_size) {}
 
   // The new rows of each batch. They count as stored from now on: if their insert fails, discard this object.
-  std::vector<std::vector<uint32_t>> select_new(std::span<const store::Batch* const> batches);
+  std::vector<std::vector<uint32_t>> select_new(std::span<const Batch* const> batches);
 
  private:
   struct LowBits {
@@ -42,11 +42,11 @@ class Repeats {
 
   bool remembers(Uint128 identity) const { return current_.contains(identity) || previous_.contains(identity); }
   void make_room();
-  void learn_horizons(store::Reader& reader, std::span<const store::Batch* const> batches);
-  Identities ask_store(store::Reader& reader, std::span<const store::Batch* const> batches);
+  void learn_horizons(store::Reader& reader, std::span<const Batch* const> batches);
+  void ask_store(store::Reader& reader, std::span<const Batch* const> batches, Identities& stored, Identities& deleted);
 
   store::Store& store_;
-  const store::Table& table_;
+  const Target& target_;
   const size_t generation_size_;
   Identities current_;
   Identities previous_;

@@ -6,8 +6,6 @@
 namespace spanfold::ingest {
 namespace {
 
-using store::Batch;
-
 // Why the exception that is being handled refuses a batch.
 struct Failure {
   Error refusal;
@@ -62,9 +60,9 @@ std::vector<TableWriter::Written> TableWriter::write(std::span<const Batch* cons
 }
 
 TableWriter::Selections TableWriter::select_new(std::span<const Batch* const> batches) {
-  if (!repeats_) repeats_.emplace(store_, table_, remembered_rows_);
+  if (!repeats_) repeats_.emplace(store_, target_, remembered_rows_);
   Selections new_rows = repeats_->select_new(batches);
-  if (table_.drop_echoes != nullptr) table_.drop_echoes(store_, batches, new_rows);
+  if (target_.drop_duplicates != nullptr) target_.drop_duplicates(store_, batches, new_rows);
   return new_rows;
 }
 
@@ -76,7 +74,7 @@ std::vector<TableWriter::Written> TableWriter::write_together(std::span<const Ba
     counts.emplace_back(new_rows[i].size());
     if (!new_rows[i].empty()) blocks.push_back(batches[i]->encode(new_rows[i]));
   }
-  if (!blocks.empty()) store_.engine().insert(table_.name, blocks);
+  if (!blocks.empty()) store_.engine().insert(target_.table.name, blocks);
   return counts;
 }
 
@@ -103,10 +101,9 @@ size_t TableWriter::write_alone(const Batch& batch, bool ran_out_of_memory) {
 bool TableWriter::fits_in_memory(const Batch& batch, size_t rows_per_insert, size_t most_rows, size_t& written) {
   try {
     const std::vector<uint32_t> new_rows = select_new({{&batch}}).front();
-    if (new_rows.size() > most_rows) repeats_.reset();  // It takes the others for stored.
     for (auto rest = std::span(new_rows).first(std::min(most_rows, new_rows.size())); !rest.empty();) {
       const auto piece = rest.first(std::min(rows_per_insert, rest.size()));
-      store_.engine().insert(table_.name, std::array{batch.encode(piece)});
+      store_.engine().insert(target_.table.name, std::array{batch.encode(piece)});
       written += piece.size();
       rest = rest.subspan(piece.size());
     }

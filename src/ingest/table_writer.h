@@ -17,22 +17,22 @@ class TableWriter {
   // How many of a batch's rows were new. A refusal is kUnavailable, unless no retry of this batch can succeed.
   using Written = std::expected<size_t, Error>;
 
-  TableWriter(store::Store& store, const store::Table& table, size_t remembered_rows)
-      : store_(store), table_(table), remembered_rows_(remembered_rows) {}
+  TableWriter(store::Store& store, const Target& target, size_t remembered_rows)
+      : store_(store), target_(target), remembered_rows_(remembered_rows) {}
 
   // One outcome for each batch. Every refusal is logged.
-  std::vector<Written> write(std::span<const store::Batch* const> batches);
+  std::vector<Written> write(std::span<const Batch* const> batches);
 
  private:
   using Selections = std::vector<std::vector<uint32_t>>;
 
-  Selections select_new(std::span<const store::Batch* const> batches);
-  std::vector<Written> write_together(std::span<const store::Batch* const> batches);
-  size_t write_alone(const store::Batch& batch, bool ran_out_of_memory);
-  bool fits_in_memory(const store::Batch& batch, size_t rows_per_insert, size_t most_rows, size_t& written);
+  Selections select_new(std::span<const Batch* const> batches);
+  std::vector<Written> write_together(std::span<const Batch* const> batches);
+  size_t write_alone(const Batch& batch, bool ran_out_of_memory);
+  bool fits_in_memory(const Batch& batch, size_t rows_per_insert, size_t most_rows, size_t& written);
 
   store::Store& store_;
-  const store::Table& table_;
+  const Target& target_;
   const size_t remembered_rows_;
   // A failed insert may have stored some rows all the same. This is then discarded, so that the store is asked.
   std::optional<Repeats> repeats_;

@@ -3,16 +3,18 @@
 #include <cmath>
 #include <vector>
 
+#include "base/json.h"
 #include "base/text.h"
 
 namespace spanfold {
 
-void append_plain_json(std::string& out, const Value& value) {
-  if (value.type == ValueType::kArray || value.type == ValueType::kMap) {
-    out += value.text;
-  } else {
-    append_text(out, to_plain_json(value));
+void write_plain_json(JsonWriter& out, Attributes attributes) {
+  out.begin_object();
+  for (const auto& [key, value] : attributes) {
+    const bool is_nested = value.type == ValueType::kArray || value.type == ValueType::kMap;
+    is_nested ? out.key(key).value_from_text(value.text) : out.key(key).value(to_plain_json(value));
   }
+  out.end_object();
 }
 
 json::value to_plain_json(const Value& value) {

@@ -3,13 +3,13 @@
 #include <string>
 
 #include "base/arena.h"
-#include "base/json.h"
+#include "base/json_fwd.h"
 #include "model/attribute.h"
 
 namespace spanfold {
 
 // The plain form, as in replies: `{"retries": 3}`. Bytes and non-finite doubles become strings.
-void append_plain_json(std::string& out, const Value& value);
+void write_plain_json(JsonWriter& out, Attributes attributes);
 json::value to_plain_json(const Value& value);
 json::object to_plain_json(Attributes attributes);
 Value value_from_plain_json(const json::value& value, Arena& arena);

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/size.h"
-#include "engine/disk_reserve.h"
+#include "engine/embedded/disk_reserve.h"
 
 namespace spanfold::store {
 namespace {
@@ -29,11 +29,9 @@ Room room_to_rewrite(engine::Engine& shard, std::string_view table) {
 
 std::vector<Partition> partitions_of(const std::vector<engine::Engine*>& stores) {
   const engine::Statement statement{.sql = R"(
-      WITH tables AS (SELECT name, partition_key, engine FROM system.tables WHERE database = currentDatabase())
-      SELECT table, partition_id,
-             if(table IN (SELECT name FROM tables WHERE partition_key = 'day'), toDateOrZero(any(partition)), toDate(0)),
+      SELECT table, partition_id, toDateOrZero(any(partition)),
              sum(rows), sum(bytes_on_disk), max(rows), toInt64(now() - max(modification_time)),
-             toBool(table IN (SELECT name FROM tables WHERE engine LIKE 'Replicated%'))
+             toBool(table IN (SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE 'Replicated%'))
       FROM system.parts
       WHERE database = currentDatabase() AND active AND rows > 0
       GROUP BY table, partition_id
@@ -43,6 +41,8 @@ std::vector<Partition> partitions_of(const std::vector<engine::Engine*>& stores)
     each_row(*shard, statement,
              [&](const std::string& table, const std::string& id, Day day, uint64_t rows, uint64_t bytes,
                  uint64_t largest, std::chrono::seconds unchanged_for, bool replicated) {
+               const Table* described = find_table(table);
+               if (described == nullptr || !described->expires) day = kUndated;
                partitions.push_back({shard, table, id, day, rows, bytes, largest, unchanged_for, replicated});
              });
   }
@@ -51,17 +51,6 @@ std::vector<Partition> partitions_of(const std::vector<engine::Engine*>& stores)
 }
 
 }  // namespace
-
-std::vector<StoredTable> list_tables(engine::Engine& engine) {
-  std::vector<StoredTable> tables;
-  each_row(*engine.shards().front(), {.sql = R"(
-      SELECT name, engine LIKE '%Replacing%' FROM system.tables
-      WHERE database = currentDatabase() AND engine LIKE '%MergeTree'
-        AND name NOT IN ('schema_migrations', 'unfinished_restores', 'wrong_rollups')
-      ORDER BY name)"},
-           [&](const std::string& name, bool replaces_rows) { tables.push_back({name, replaces_rows}); });
-  return tables;
-}
 
 std::string format_day(Day day) {
   constexpr size_t kDateLength = 10;
@@ -82,16 +71,14 @@ void drop_partition(const Partition& partition) {
       {fmt::format("ALTER TABLE {} DROP PARTITION ID {{partition:String}}", partition.table), partition.params()});
 }
 
-void mutate(engine::Engine& shard, std::string_view table, std::string_view commands, engine::Params params,
-            const std::stop_token& cancel) {
+void mutate(engine::Engine& shard, std::string_view table, const Sql& commands, const std::stop_token& cancel) {
   // Without room, the engine would wait for it without a word.
   if (const auto [free, needed] = room_to_rewrite(shard, table); free < needed) {
     fail(Fault::kUnavailable, "rewriting {} needs {} of free disk, and there is {}: free some, or lower --retention",
          table, format_size(needed), format_size(free));
   }
   try {
-    shard.run(
-        {.sql = fmt::format("ALTER TABLE {} {}", table, commands), .params = std::move(params), .cancel = cancel});
+    shard.run(sql("ALTER TABLE {} {}", Sql::name(table), commands).statement(engine::Workload::kMaintenance, cancel));
   } catch (const Error&) {
     // The engine would retry a failed mutation for ever, and hold up every later one.
     shard.run({R"(KILL MUTATION
@@ -101,10 +88,10 @@ void mutate(engine::Engine& shard, std::string_view table, std::string_view comm
   }
 }
 
-bool holds_any(engine::Engine& shard, std::string_view table, std::string_view where, const engine::Params& params,
-               const std::stop_token& cancel) {
-  const engine::Statement statement{
-      .sql = fmt::format("SELECT toUInt64(1) FROM {} {} LIMIT 1", table, where), .params = params, .cancel = cancel};
+bool holds_any(engine::Engine& shard, const Table& table, const Sql& condition, const std::stop_token& cancel) {
+  const engine::Statement statement =
+      sql("SELECT toUInt64(1) FROM {} WHERE {} LIMIT 1", Sql::name(table.name), condition)
+          .statement(engine::Workload::kMaintenance, cancel);
   return std::ranges::any_of(shard.replicas(),
                              [&](engine::Engine* replica) { return count_of(*replica, statement) > 0; });
 }

@@ -8,19 +8,12 @@
 
 #include "engine/engine.h"
 #include "engine/rows.h"
+#include "engine/sql.h"
 #include "store/day.h"
+#include "store/tables.h"
 
-// What the store holds, as the engine's own tables tell it. Upkeep works from these lists, so a new table or rollup
-// is expired, backfilled, verified and backed up without being named anywhere.
+// What the store holds at the moment, as the engine tells it.
 namespace spanfold::store {
-
-struct StoredTable {
-  std::string name;
-  bool replaces_rows = false;  // A merge may fold several rows into one.
-};
-
-// Every table of data, by name.
-std::vector<StoredTable> list_tables(engine::Engine& engine);
 
 // Stands for the rows of tables that aren't partitioned by day.
 inline constexpr Day kUndated = 0;
@@ -58,12 +51,10 @@ bool can_rewrite(engine::Engine& shard, std::string_view table);
 
 // Runs `ALTER TABLE table commands` on a shard and waits until every part is rewritten. Each part is swapped for its
 // new version in one step, rollups and all. Cancelling ends the wait, not the work; so does a crash.
-void mutate(engine::Engine& shard, std::string_view table, std::string_view commands, engine::Params params,
-            const std::stop_token& cancel);
+void mutate(engine::Engine& shard, std::string_view table, const Sql& commands, const std::stop_token& cancel);
 
-// Whether some replica of the shard has a row that passes `where`. Rewriting a table is dear, so look first.
-bool holds_any(engine::Engine& shard, std::string_view table, std::string_view where, const engine::Params& params,
-               const std::stop_token& cancel);
+// Whether some replica of the shard has a row that passes `condition`. Rewriting a table is dear, so look first.
+bool holds_any(engine::Engine& shard, const Table& table, const Sql& condition, const std::stop_token& cancel);
 
 // What `SELECT count() FROM ...` gives.
 uint64_t count_of(engine::Engine& engine, const engine::Statement& statement);

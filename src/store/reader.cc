@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "store/store.h"
+#include "store/tables.h"
 
 namespace spanfold::store {
 namespace {
@@ -28,23 +29,38 @@ auto watching_coverage(Store& store, const Read& read) {
 Reader::Reader(Store& store, Tenant tenant, ReadOptions options)
     : store_(store), tenant_(std::move(tenant)), options_(std::move(options)) {}
 
-void Reader::prepare(engine::Statement& statement) const {
-  if (!statement.sql.contains("{tenant:String}")) fail(Fault::kInternal, "a query names no tenant: {}", statement.sql);
-  statement.params.set("tenant", tenant_.name());
-  statement.workload = options_.workload;
-  statement.cancel = options_.cancel;
+Sql Reader::rows_of(const Sql& relation, const Sql& condition) const {
+  return sql("{} WHERE tenant = {} AND ({})", relation, tenant_.name(), condition);
 }
 
-std::string Reader::run(engine::Statement statement) {
-  prepare(statement);
-  engine::Output output = watching_coverage(store_, [&] { return store_.engine().run(statement); });
+Sql Reader::from_latest(const Table& table, const Sql& condition) const {
+  return rows_of(sql("{} FINAL", Sql::typed("Identifier", table.name)), condition);
+}
+
+// A table from `from` is a parameter, so its name is not in the text.
+engine::Statement Reader::prepare(const Sql& statement) const {
+  const auto is_of_word = [](char c) { return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0; };
+  const std::string& text = statement.text();
+  for (auto word = text.begin(); (word = std::find_if(word, text.end(), is_of_word)) != text.end();) {
+    const auto end = std::find_if_not(word, text.end(), is_of_word);
+    if (const std::string_view name(word, end); find_owner(name) != nullptr) {
+      fail(Fault::kInternal, "a query names {} without its tenant: {}", name, text);
+    }
+    word = end;
+  }
+  return statement.statement(options_.workload, options_.cancel);
+}
+
+std::string Reader::run(const Sql& statement) {
+  const engine::Statement prepared = prepare(statement);
+  engine::Output output = watching_coverage(store_, [&] { return store_.engine().run(prepared); });
   meta_.rows_read += output.rows_read;
   return std::move(output.bytes);
 }
 
-void Reader::stream(engine::Statement statement, const std::function<void(std::string_view)>& consume) {
-  prepare(statement);
-  watching_coverage(store_, [&] { store_.engine().stream(statement, consume); });
+void Reader::stream(const Sql& statement, const std::function<void(std::string_view)>& consume) {
+  const engine::Statement prepared = prepare(statement);
+  watching_coverage(store_, [&] { store_.engine().stream(prepared, consume); });
 }
 
 void Reader::in_parallel(const std::function<void(Reader&)>& first, const std::function<void(Reader&)>& second) {
@@ -56,9 +72,9 @@ void Reader::in_parallel(const std::function<void(Reader&)>& first, const std::f
   for (const std::string& name : other.meta_.served_by) note_source(name);
 }
 
-std::vector<Day> Reader::use_rollup(std::string_view name) {
-  std::vector<Day> gaps = store_.coverage().uncovered_days(name, options_.workload, options_.cancel);
-  note_source(name);
+std::vector<Day> Reader::use_rollup(const Rollup& rollup) {
+  std::vector<Day> gaps = store_.coverage().uncovered_days(rollup.name, options_.workload, options_.cancel);
+  note_source(rollup.name);
   if (!gaps.empty()) use_raw();
   return gaps;
 }

@@ -11,8 +11,10 @@
 
 #include "engine/engine.h"
 #include "engine/rows.h"
+#include "engine/sql.h"
 #include "model/tenant.h"
 #include "store/day.h"
+#include "store/table.h"
 
 namespace spanfold::store {
 
@@ -31,8 +33,10 @@ struct ReadOptions {
   engine::Workload workload = engine::Workload::kQuery;
 };
 
-// One request's view of the store, and the one place where a tenant is bound into SQL. Not thread-safe.
-// Every statement must say `tenant = {tenant:String}`; one that doesn't is refused.
+// One request's view of the store, which shows one tenant's rows. Not thread-safe.
+//
+// A statement gets each of its tables from `from`, which brings the tenant's condition along. One that names a table
+// in any other way is refused, so no subquery or join can leave the tenant out.
 class Reader {
  public:
   Reader(Store& store, Tenant tenant, ReadOptions options = {});
@@ -40,37 +44,43 @@ class Reader {
   const Tenant& tenant() const { return tenant_; }
   bool uses_rollups() const { return options_.rollups; }
 
+  // What follows FROM: `TABLE WHERE tenant = ... AND (condition)`. It takes a Table, a Rollup or a View.
+  Sql from(const auto& relation, const Sql& condition = sql("true")) const {
+    return rows_of(Sql::typed("Identifier", relation.name), condition);
+  }
+  // The same with FINAL, which leaves only the latest of the rows that replace each other.
+  Sql from_latest(const Table& table, const Sql& condition = sql("true")) const;
+
   // Calls `visit` for each row, with a parameter for each column (engine/rows.h).
   template <typename Visit>
-  void select(std::string sql, engine::Params params, Visit&& visit) {
-    engine::RowReader().each(run({std::move(sql), std::move(params)}), visit);
+  void select(const Sql& statement, Visit&& visit) {
+    engine::RowReader().each(run(statement), visit);
   }
 
   // The same in bounded memory, for results of any size.
   template <typename Visit>
-  void select_streaming(std::string sql, engine::Params params, Visit&& visit) {
+  void select_streaming(const Sql& statement, Visit&& visit) {
     engine::RowReader rows;
-    stream({std::move(sql), std::move(params)}, [&](std::string_view piece) { rows.feed(piece, visit); });
+    stream(statement, [&](std::string_view piece) { rows.feed(piece, visit); });
     rows.finish();
   }
-
-  // For other output formats. The statement's workload and cancellation become this reader's.
-  std::string run(engine::Statement statement);
-  void stream(engine::Statement statement, const std::function<void(std::string_view)>& consume);
 
   // Runs two reads at once, each with a reader of its own. A short statement is mostly planning, on one thread.
   void in_parallel(const std::function<void(Reader&)>& first, const std::function<void(Reader&)>& second);
 
   // Call before reading a rollup by name. Gives the days that it lacks, which must come from raw rows instead,
-  // and notes both for `meta`. For time buckets, `select_tiers` (tiers.h) does all of this.
-  std::vector<Day> use_rollup(std::string_view name);
+  // and notes both for `meta`. For time buckets, `select_tiers` (rollups/tiers.h) does all of this.
+  std::vector<Day> use_rollup(const Rollup& rollup);
   // Notes that raw rows were read. An answer that used no rollup is raw without it.
   void use_raw();
 
   Meta meta() const;
 
  private:
-  void prepare(engine::Statement& statement) const;
+  Sql rows_of(const Sql& relation, const Sql& condition) const;
+  engine::Statement prepare(const Sql& statement) const;
+  std::string run(const Sql& statement);
+  void stream(const Sql& statement, const std::function<void(std::string_view)>& consume);
   void note_source(std::string_view name);
 
   Store& store_;

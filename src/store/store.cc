@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "engine/embedded.h"
-#include "store/migrations.h"
-#include "store/remote_schema.h"
+#include "engine/embedded/embedded.h"
+#include "store/migrate/migrations.h"
+#include "store/migrate/remote_schema.h"
 
 namespace spanfold::store {
 

@@ -7,11 +7,12 @@
 
 #include "base/time.h"
 #include "engine/engine.h"
-#include "engine/remote_address.h"
+#include "engine/remote/address.h"
 #include "engine/settings.h"
-#include "store/coverage.h"
-#include "store/data_directory.h"
-#include "store/retention_setting.h"
+#include "store/lease.h"
+#include "store/migrate/data_directory.h"
+#include "store/rollups/coverage.h"
+#include "store/upkeep/retention_setting.h"
 
 namespace spanfold::store {
 
@@ -28,12 +29,16 @@ struct Options {
 // An engine with Spanfold's current schema. Thread-safe. Read through a Reader, and write through ingest::Committer.
 class Store {
  public:
-  // Throws RetentionTooShort before it changes anything.
+  // Throws WrongCall before it changes anything.
   explicit Store(Options options);
 
   const Options& options() const { return options_; }
   engine::Engine& engine() { return *engine_; }
   Coverage& coverage() { return coverage_; }
+
+  // Whether other servers may be using it too.
+  bool is_shared() const { return !options_.is_embedded(); }
+  Leases& leases() { return leases_; }
 
   Duration retention() const { return retention_; }
   // Makes that the store's own, for later starts and for the other servers of a cluster.
@@ -50,6 +55,7 @@ class Store {
   std::optional<DataDirectory> directory_;  // Outlives the engine that it is locked for.
   std::unique_ptr<engine::Engine> engine_;
   Coverage coverage_{*engine_};
+  Leases leases_{options_.is_embedded() ? nullptr : engine_->nodes().front()};
 };
 
 }  // namespace spanfold::store

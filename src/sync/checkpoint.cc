@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/json.h"
+
 namespace spanfold::sync {
 
 Checkpoint Checkpoint::from_json(const json::value& value) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "activity/tables.h"
-#include "base/json.h"
+#include "activity/layout/tables.h"
+#include "base/json_fwd.h"
 #include "base/time.h"
 #include "sync/source.h"
 

@@ -85,8 +85,8 @@ std::string drop_triggers(const activity::Table& table) {
 }
 
 void run_without_queueing(Postgres& database, std::string_view table, std::string_view sql) {
-  constexpr Duration kPatience = 1min;
-  for (const Timestamp deadline = now() + kPatience;; std::this_thread::sleep_for(500ms)) {
+  constexpr Duration kTimeout = 1min;
+  for (const Timestamp deadline = now() + kTimeout;; std::this_thread::sleep_for(500ms)) {
     try {
       return database.transaction([&] { database.run(fmt::format("SET LOCAL lock_timeout = '50ms';\n{}", sql)); });
     } catch (const Error& error) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "activity/tables.h"
+#include "activity/layout/tables.h"
 #include "sync/postgres.h"
 
 // What a command needs of the database. Each check throws one Error that names all that is missing.

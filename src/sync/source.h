@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "activity/tables.h"
+#include "activity/layout/tables.h"
 #include "sync/postgres.h"
 #include "sync/stream.h"
 

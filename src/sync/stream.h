@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "activity/tables.h"
+#include "activity/layout/tables.h"
 #include "sync/postgres.h"
 
 // The table in which the triggers note which rows have changed. Each function needs an open transaction.

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "base/json.h"
 #include "base/log.h"
 #include "base/status.h"
 #include "sync/checkpoint.h"
@@ -18,7 +19,7 @@ constexpr Duration kHeartbeat = 5s;
 
 // A refusal is tried again outside the transaction.
 client::Options without_retries(client::Options options) {
-  options.patience = {};
+  options.retry_time = {};
   return options;
 }
 
@@ -48,8 +49,8 @@ class Worker {
 
   // A run with an end shouldn't hang on a mistyped address. A server that let us in before may just be full.
   bool is_outage(const Error& error) const {
-    if (!started_) return options_.mode == Mode::kFollow && is_passing(error.fault());
-    return is_passing(error.fault()) || (!database_ && error.fault() == Fault::kUnauthorized);
+    if (!started_) return options_.mode == Mode::kFollow && is_retryable(error.fault());
+    return is_retryable(error.fault()) || (!database_ && error.fault() == Fault::kUnauthorized);
   }
 
   // A column, a privilege or the stream may have gone since the start, which the checks put better.

@@ -35,7 +35,7 @@ struct Options {
   std::function<void(const CopyProgress&)> on_progress;
 };
 
-// Carries PostgreSQL's rows to a server, and waits while either is away. It throws for what only a person can mend.
+// Carries PostgreSQL's rows to a server, and waits while either is away. It throws for what only a person can fix.
 // It keeps nothing of its own, so it may be killed at any moment, and several may run at once: docs/sync.md says why.
 void run_worker(const Options& options);
 

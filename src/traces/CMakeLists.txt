@@ -1,1 +1,1 @@
-spanfold_library(traces PUBLIC spanfold_store PRIVATE spanfold_formats)
+spanfold_library(traces PUBLIC spanfold_ingest PRIVATE spanfold_formats)

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 import { gzipSync } from "node:zlib";
-import { exchange, head } from "../server/wire.js";
+import { exchange, head } from "../net/wire.js";
 import { GRPC, grpcCall, TRACE_EXPORT } from "../support/grpc.js";
 import { toRequest } from "../support/otlp.js";
 import { toProtobuf } from "../support/protobuf.js";

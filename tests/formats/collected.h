@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "model/attribute_json.h"
 #include "model/span.h"
 

@@ -5,8 +5,9 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
-#include "formats/otlp_logs.h"
-#include "formats/sentry.h"
+#include "base/json.h"
+#include "formats/otlp/logs.h"
+#include "formats/sentry/sentry.h"
 #include "model/attribute_json.h"
 
 namespace spanfold::formats {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/collected.h"
-#include "formats/trace_file.h"
+#include "formats/files/trace_file.h"
 
 namespace spanfold::formats {
 

@@ -2,11 +2,12 @@
 
 #include <protozero/pbf_writer.hpp>
 
+#include "base/json.h"
 #include "base/text.h"
-#include "errors/browser.h"
-#include "errors/fingerprint.h"
-#include "formats/otlp_logs.h"
-#include "formats/sentry.h"
+#include "errors/grouping/browser.h"
+#include "errors/grouping/fingerprint.h"
+#include "formats/otlp/logs.h"
+#include "formats/sentry/sentry.h"
 #include "fuzz/target.h"
 #include "model/attribute_json.h"
 

@@ -1,22 +1,22 @@
 // The readers of a request's other parts: HTTP itself, parameters and filters, and activity's files.
 
-#include "activity/insights_file.h"
-#include "activity/upload.h"
+#include "activity/files/insights_file.h"
+#include "activity/files/upload.h"
 #include "base/ids.h"
 #include "base/size.h"
 #include "base/text.h"
 #include "fuzz/target.h"
-#include "server/http_parser.h"
-#include "server/paging.h"
-#include "traces/span_filter.h"
+#include "net/http/parser.h"
+#include "net/paging.h"
+#include "traces/span_query.h"
 
 namespace spanfold::fuzz {
 namespace {
 
 // A few bytes at a time, as a socket may give them.
 void read_http(std::string_view input) {
-  server::Request request;
-  server::HttpParser parser(request);
+  net::Request request;
+  net::HttpParser parser(request);
   std::string arrived;
   for (size_t offset = 0; offset < input.size() && !parser.is_done(); offset += 7) {
     parser.consume(arrived += input.substr(offset, 7));
@@ -24,12 +24,13 @@ void read_http(std::string_view input) {
 }
 
 void read_query(std::string_view input) {
-  server::Parameters parameters(input);
-  const server::Paging paging(parameters);
+  net::Parameters parameters(input);
+  const net::Paging paging(parameters);
   require(paging.window().from >= kEarliest && paging.window().to <= kLatest, "a window is within the known times");
   paging.after<int64_t, TraceId>();
-  for (const Term& term : parameters.terms(traces::kFilterKeys))
-    require(is_utf8(term.key + term.value), "a term is UTF-8");
+  const Terms terms = parameters.terms(names_of(traces::span_keys()));
+  for (const Term& term : terms) require(is_utf8(term.key + term.value), "a term is UTF-8");
+  traces::parse_span_query(paging.window(), terms);
   parameters.duration("step");
   parameters.finish();
 }

@@ -5,11 +5,11 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "formats/collected.h"
-#include "formats/flat_span.h"
-#include "formats/otlp.h"
-#include "formats/otlp_writer.h"
-#include "formats/trace_file.h"
-#include "formats/zipkin.h"
+#include "formats/files/flat_span.h"
+#include "formats/files/trace_file.h"
+#include "formats/otlp/otlp.h"
+#include "formats/otlp/writer.h"
+#include "formats/zipkin/zipkin.h"
 #include "fuzz/target.h"
 
 namespace spanfold::fuzz {

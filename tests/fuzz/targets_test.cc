@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "fuzz/target.h"
+#include "support/seed.h"
 
 namespace spanfold::fuzz {
 namespace {
@@ -17,7 +18,7 @@ TEST(FuzzTargets, TakeTheirSeeds) {
 }
 
 TEST(FuzzTargets, TakeOrRefuseDamagedSeeds) {
-  std::mt19937 random(1);
+  std::mt19937_64 random(test_seed());
   for (const Target& target : all_targets()) {
     for (size_t round = 0; round < 500; ++round) {
       std::string input = target.seeds[round % target.seeds.size()];

@@ -5,8 +5,9 @@
 #include <random>
 #include <set>
 
+#include "support/seed.h"
 #include "support/test_store.h"
-#include "traces/span_batch.h"
+#include "traces/layout/span_batch.h"
 
 namespace spanfold::ingest {
 namespace {
@@ -34,7 +35,7 @@ std::string stored_count(const Tenant& tenant) {
 
 TEST(Committer, StoresEachSpanOnceHoweverItIsBatchedForgottenOrRestarted) {
   const Tenant tenant = fresh_tenant();
-  std::mt19937 random(1);
+  std::mt19937_64 random(test_seed());
   std::optional<Committer> committer;
   std::set<uint64_t> sent;
   for (uint64_t round = 0; round < 40; ++round) {

@@ -15,7 +15,7 @@ const spansIn = async ({ api }) => (await api.get("facets", { from: "now-100d" }
 const retentionOf = async ({ api }) => (await api.get("status")).store.retention_ns / 1e6 / DAY;
 
 /** A span on each of four days, under a retention of 90. */
-async function startStocked() {
+async function startFilled() {
   const server = await startServer({ args: ["--retention", "90d"] });
   await server.api.send([2, 20, 40, 80].map((days) => ({ trace: days, start: Date.now() - days * DAY })));
   return server;
@@ -28,7 +28,7 @@ async function assertRefused(data, args, cause) {
 }
 
 test("a store remembers its retention, and a shorter one drops days only when told to", async () => {
-  let server = await startStocked();
+  let server = await startFilled();
   const { data } = server;
   await server.stop();
   await assertRefused(data, ["--retention", "30d"], /30 days would drop 2 of the 4 stored days.*--drop-older/);
@@ -48,7 +48,7 @@ test("a store remembers its retention, and a shorter one drops days only when to
 
 test("a backup carries the retention, also into an empty store that had another", async () => {
   const file = join(scratchFolder(), "spanfold.backup");
-  const [source, empty] = [await startStocked(), await startServer()];
+  const [source, empty] = [await startFilled(), await startServer()];
   await source.cli(["backup", "--output", file]);
   await Promise.all([source.stop(), empty.stop()]);
 
@@ -59,7 +59,7 @@ test("a backup carries the retention, also into an empty store that had another"
 });
 
 test("servers that share a store share its retention", SHARED, async () => {
-  const first = await startStocked();
+  const first = await startFilled();
   const second = await startServer({ data: first.data });
   assert.equal(await retentionOf(second), 90);
   const third = await startServer({ data: first.data, args: ["--retention", "120d"] });
@@ -69,7 +69,7 @@ test("servers that share a store share its retention", SHARED, async () => {
 
 test("--demo takes its own store again, but none with other data", async () => {
   const users = { body: "id,username,external\n1,ada,false\n", headers: { "Content-Type": "text/csv" } };
-  const real = await startStocked();
+  const real = await startFilled();
   await real.stop();
   await assertRefused(real.data, ["--demo"], /--demo would mix .*\(spans\)/);
 

@@ -8,7 +8,10 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { ALL_TIME, Ledger } from "../support/ledger.js";
+import { randomFractions } from "../support/seed.js";
 import { scratchFolder, startServer, until } from "../support/server.js";
+
+const fraction = randomFractions();
 
 const KILLS = Number(process.env.SOAK_KILLS ?? 3);
 const POWER_CUTS = Number(process.env.SOAK_POWER_CUTS ?? 2);
@@ -45,7 +48,7 @@ async function crashRepeatedly(t, rounds, harm) {
   for (let round = 1; round <= rounds; round++) {
     const load = ledger.load(server.api);
     await load.underWay;
-    await sleep(Math.random() * 400);
+    await sleep(fraction() * 400);
     await server.kill();
     await load.ended;
     harm(server.data, round);
@@ -88,7 +91,10 @@ test("a write that fails in an insert or in a merge stops the server, which says
     await ledger.load(server.api, { senders: 1 }).ended;
     const { code, stderr } = await server.exited;
     assert.equal(code, 1);
-    assert.match(stderr, new RegExp(`can't write \\S+tmp_${work}.*Free some space or mend the disk, then start again`));
+    assert.match(
+      stderr,
+      new RegExp(`can't write \\S+tmp_${work}.*Free some space or repair the disk, then start again`),
+    );
 
     server = await start(server.data);
     await ledger.assertNothingLost(server.api);
@@ -128,7 +134,7 @@ test("a real disk that fills under load loses nothing", { skip: !SMALL_DISK && "
     await until(() => existsSync(join(data, "engine/ballast")));
     const load = ledger.load(server.api, { untilRefused: true });
     await load.underWay;
-    await sleep(Math.random() * 400);
+    await sleep(fraction() * 400);
     // Paused meanwhile, so that it has no warning.
     process.kill(server.pid, "SIGSTOP");
     spawnSync("dd", ["if=/dev/zero", `of=${filler}`, "bs=1M"]);
@@ -151,7 +157,7 @@ test("a real disk that fills under load loses nothing", { skip: !SMALL_DISK && "
   t.diagnostic(`${exits} of 10 rounds ended in a failed write, ${ledger.summary()}`);
 });
 
-test("damaged rows fail the queries that read them with the mend, and following it brings them back", async () => {
+test("damaged rows fail the queries that read them with the fix, and following it brings them back", async () => {
   let server = await start();
   const ledger = new Ledger();
   await ledger.send(server.api);

@@ -14,7 +14,7 @@ import { toRequest } from "./otlp.js";
 export const PROGRAM = process.env.TEST_PROGRAM ?? fileURLToPath(new URL("../../build/spanfold", import.meta.url));
 
 /** Long enough for a busy machine. It bounds a failure, and measures nothing. */
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 
 const leftovers = { processes: new Set(), folders: [] };
 process.on("exit", () => {
@@ -55,7 +55,7 @@ export function run(args, options) {
 
 /** Polls until `read` gives something truthy, and returns that. */
 export async function until(read, what = String(read)) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await sleep(25)) {
     const value = await read();
     if (value) return value;
   }

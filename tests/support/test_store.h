@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/remote_endpoint.h"
+#include "engine/remote/endpoint.h"
 #include "model/tenant.h"
 #include "store/store.h"
 

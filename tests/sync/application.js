@@ -1,10 +1,12 @@
 // Stands for the application: seeded random writes to every table. Ids are few, so that rows meet.
 
+import { randomFractions } from "../support/seed.js";
+
 export const START = Date.UTC(2024, 0, 1);
 export const END = Date.UTC(2025, 5, 1);
 
-export function application(seed) {
-  const fraction = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+export function application(stream) {
+  const fraction = randomFractions(stream);
   const upTo = (most) => 1 + Math.floor(fraction() * most);
   const pick = (...items) => items[upTo(items.length) - 1];
   const maybe = (value, share = 0.85) => (fraction() < share ? value : null);

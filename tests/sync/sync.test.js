@@ -8,13 +8,11 @@ import { launch, run, scratchFolder, startServer, until } from "../support/serve
 import { assertSameCounts, assertSameMetrics } from "./agreement.js";
 import { application } from "./application.js";
 
-const SEED = Number(process.env.TEST_SEED ?? 20250601);
-
 let postgres, server;
 before(async () => {
   [postgres, server] = await Promise.all([startPostgres(), startServer()]);
   await postgres.run("CREATE DATABASE gitlab");
-  await postgres.run(readFileSync(new URL("gitlab.sql", import.meta.url)) + application(SEED).fill(), "gitlab");
+  await postgres.run(readFileSync(new URL("gitlab.sql", import.meta.url)) + application(0).fill(), "gitlab");
 });
 after(() => Promise.all([postgres.crash(), server.stop()]));
 
@@ -64,7 +62,7 @@ test("every metric equals plain SQL after random writes, while all three program
   t.after(() => own.stop());
   const { name, sync, follow, connect } = await setUp(t, { url: own.url });
   const api = own.api.as({ tenant: name });
-  const app = application(SEED + 1);
+  const app = application(1);
   let [session, late] = [connect(), connect()];
   const startWorker = () => follow("--batch", "600", "--slide", "200ms");
   const workers = [startWorker(), startWorker()];
@@ -229,7 +227,7 @@ test("--snapshot copies a read-only replica, and again with its changes", async 
   await sync("run", "--snapshot", ...fromReplica);
   await assertSameCounts(api, session);
 
-  await session.run(`${application(SEED + 2).writes(300)}; DELETE FROM users WHERE id = 10; ${push(5000)}`);
+  await session.run(`${application(2).writes(300)}; DELETE FROM users WHERE id = 10; ${push(5000)}`);
   await until(() => replica.run("SELECT 1 FROM events WHERE id = 5000", name));
   await sync("run", "--snapshot", ...fromReplica);
   await assertSameCounts(api, session);

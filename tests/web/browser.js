@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 import { startServer } from "../support/server.js";
 
 /** Long enough for a busy machine. It bounds a failure, and measures nothing. */
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
@@ -53,7 +53,7 @@ export function usePages({ spans, prepare, ...serverOptions } = {}) {
         ...LAPTOP,
         ...options,
       });
-      context.setDefaultTimeout(PATIENCE_MS);
+      context.setDefaultTimeout(TIMEOUT_MS);
       try {
         const page = await context.newPage();
         const faults = watchForFaults(page, server.url);
@@ -86,7 +86,7 @@ export async function assertAccessible(page, state = page.url()) {
 /** Waits for `read` to give a value equal to `expected`, or text that matches it. */
 export async function settles(read, expected) {
   const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
-  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(50)) {
+  for (const deadline = Date.now() + TIMEOUT_MS; ; await sleep(50)) {
     const actual = await read();
     try {
       return check(actual, expected);

@@ -45,7 +45,7 @@ describe("a page without results", () => {
     await settles(() => resultNames(page), ["old"]);
   });
 
-  it("passes on the server's reason for refusing a filter, which stays there to mend", async (page) => {
+  it("passes on the server's reason for refusing a filter, which stays there to correct", async (page) => {
     await page.goto("/?from=now-7d&min_duration=soon");
     await settles(async () => (await page.getByRole("alert").allInnerTexts()).join("|"), /^[^|]*min_duration[^|]*$/);
     assert.deepEqual(await chips(page), ["min_duration=soon"]);

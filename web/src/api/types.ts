@@ -1,4 +1,15 @@
-// The API's replies, under the API's own field names.
+// Names for the API's replies. Their fields come from docs/openapi.yaml, through `npm run typecheck`.
+
+import type { components, paths } from "./schema";
+
+export type Schema<Name extends keyof components["schemas"]> = components["schemas"][Name];
+
+type Body<Operation> = Operation extends { responses: { 200: { content: { "application/json": infer Json } } } }
+  ? Json
+  : never;
+type Route = keyof paths extends infer Path ? (Path extends `/api/v1/${infer Name}` ? Name : never) : never;
+
+export type Reply<Name extends Route, Method extends "get" | "post" = "get"> = Body<paths[`/api/v1/${Name}`][Method]>;
 
 /** An integer that a double can't hold is a bigint. */
 export type AttributeValue = string | number | bigint | boolean | null | AttributeValue[] | Attributes;
@@ -6,150 +17,26 @@ export interface Attributes {
   [key: string]: AttributeValue;
 }
 
-export interface Meta {
-  served_by: string[];
-  rows_read: number;
-  elapsed_ms: number;
-}
-
+export type Meta = Schema<"Meta">;
 /** A query over a window also says what `now-1h` and its like came to. */
-export interface WindowMeta extends Meta {
-  from: string;
-  to: string;
-}
+export type WindowMeta = Required<Meta>;
+export type OverWindow<Answer> = Answer & { meta: WindowMeta };
 
-export interface ValueCount {
-  value: string;
-  count: number;
-}
-
-export type Status = "unset" | "ok" | "error";
-
-export interface TraceSummary {
-  trace_id: string;
-  start: string;
-  duration_ns: number;
-  span_count: number;
-  error_count: number;
-  service_count: number;
-  root_service: string;
-  root_name: string;
-  root_status: Status;
-  has_root: boolean;
-}
-
-export interface SpanBasics {
-  span_id: string;
-  parent_span_id: string | null;
-  name: string;
-  sent_name: string;
-  service: string;
-  kind: string;
-  start: string;
-  duration_ns: number;
-  status: Status;
-  status_message: string;
-  error: boolean;
-}
-
-export interface ListedSpan extends SpanBasics {
-  trace_id: string;
-}
-
-export interface OutlineSpan extends SpanBasics {
-  start_offset_ns: number;
-  parent_index: number | null;
-  event_count: number;
-  logical_clock: number;
-  depth: number;
-  critical_ns: number;
-}
-
-export interface SpanEvent {
-  time: string;
-  name: string;
-  attributes: Attributes;
-}
-
-export interface SpanLink {
-  trace_id: string;
-  span_id: string;
-  trace_state: string;
-  attributes: Attributes;
-}
-
-export interface FullSpan extends SpanBasics {
-  attributes: Attributes;
-  resource: Attributes;
-  scope: { name: string; version: string; attributes: Attributes };
-  events: SpanEvent[];
-  links: SpanLink[];
-}
-
-export interface TraceWarning {
-  code: "missing_parent" | "cycle" | "duplicate_span_id" | "truncated";
-  span_id: string | null;
-  message: string;
-}
-
-export interface TraceOutline {
-  trace_id: string;
-  spans: OutlineSpan[];
-  warnings: TraceWarning[];
-  meta: Meta;
-}
-
-export interface DurationSummary {
-  min_ns: number;
-  max_ns: number;
-  p50_ns: number;
-  p95_ns: number;
-  p99_ns: number;
-}
-
-export interface Facets {
-  total: number;
-  facets: Partial<Record<string, ValueCount[]>>;
-  duration: DurationSummary | null;
-  meta: WindowMeta;
-}
-
-export interface TimeseriesPoint {
-  time: string;
-  count: number;
-  errors: number;
-  p50_ns: number | null;
-  p95_ns: number | null;
-  p99_ns: number | null;
-}
-
-export interface Timeseries {
-  step_s: number;
-  points: TimeseriesPoint[];
-  meta: WindowMeta;
-}
-
-export interface Extent {
-  first: string | null;
-  last: string | null;
-}
-
-export interface Deployment {
-  id: number;
-  time: string;
-  project: string;
-  environment: string;
-  ref: string;
-  sha: string;
-  merge_request_ids: number[];
-}
-
-export interface ImportResult {
-  accepted: number;
-  repeated: number;
-  rejected: number;
-  from: string | null;
-  to: string | null;
-  trace_id?: string | null;
-  problems: string[];
-}
+export type ValueCount = Schema<"ValueCounts">[number];
+export type TraceSummary = Schema<"ListedTrace">;
+export type SpanBasics = Schema<"Span">;
+export type Status = SpanBasics["status"];
+export type ListedSpan = Schema<"ListedSpan">;
+export type FullSpan = Required<SpanBasics>;
+export type SpanEvent = FullSpan["events"][number];
+export type SpanLink = FullSpan["links"][number];
+export type TraceOutline = Schema<"Trace">;
+export type OutlineSpan = TraceOutline["spans"][number];
+export type TraceWarning = TraceOutline["warnings"][number];
+export type Facets = OverWindow<Reply<"facets">>;
+export type DurationSummary = NonNullable<Facets["duration"]>;
+export type Timeseries = OverWindow<Reply<"timeseries">>;
+export type TimeseriesPoint = Schema<"Points">[number];
+export type Extent = Reply<"extent">;
+export type Deployment = Reply<"activity/deployments">["deployments"][number];
+export type ImportResult = Schema<"Import">;

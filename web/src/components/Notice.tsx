@@ -37,7 +37,7 @@ interface FailureProps {
 }
 
 export function Failure({ subject, error, onRetry, actions }: FailureProps) {
-  const refused = error instanceof ApiError && !error.passing;
+  const refused = error instanceof ApiError && !error.retryable;
   const retry = (
     <button type="button" className="button" onClick={() => onRetry()}>
       Try again

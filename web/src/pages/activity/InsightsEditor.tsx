@@ -6,7 +6,7 @@ import { Icon } from "../../components/Icon";
 interface Props {
   file: string;
   starter: string;
-  /** Fails if the server refuses the file, which then stays here to be mended. */
+  /** Fails if the server refuses the file, which then stays here to be repaired. */
   onApply: (file: string) => Promise<void>;
   onClose: () => void;
 }

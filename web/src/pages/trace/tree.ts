@@ -50,7 +50,7 @@ export function buildTree({ spans, warnings }: TraceOutline): Tree {
     node.parent = node.span.parent_index === null ? undefined : causal[node.span.parent_index];
     (node.parent?.children ?? roots).push(node);
   }
-  // The true root leads, even when a stray whose parent is missing started before it.
+  // The true root leads, even when a span whose parent is missing started before it.
   roots.sort((a, b) => Number(Boolean(a.span.parent_span_id)) - Number(Boolean(b.span.parent_span_id)));
 
   const nodes = depthFirst(roots);

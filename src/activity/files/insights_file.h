@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "activity/reports/periods.h"
+
+// GitLab's `insights.yml`.
+namespace spanfold::activity {
+
+struct IssuablesQuery {
+  bool merge_requests = false;   // Else issues.
+  std::optional<int16_t> state;  // Without one, every state.
+  std::vector<std::string> filter_labels;
+  std::vector<std::string> collection_labels;
+  std::string period_field;  // created_at, closed_at or merged_at.
+};
+
+struct DoraQuery {
+  std::string metric;  // deployment_frequency, lead_time_for_changes, time_to_restore_service or change_failure_rate.
+  std::vector<int16_t> tiers;
+};
+
+struct Chart {
+  std::string title;
+  std::string description;
+  std::string type;
+  std::vector<std::string> only_projects;  // Ids or full paths. Without any, every project.
+  Interval group_by = Interval::kAll;
+  int period_limit = 1;
+  std::variant<IssuablesQuery, DoraQuery> query;
+};
+
+struct Report {
+  std::string key;
+  std::string title;
+  std::vector<Chart> charts;
+};
+
+// In the file's order, with GitLab's defaults filled in. Throws kInvalid, with the line, or kTooLarge.
+std::vector<Report> read_insights_file(std::string_view yaml);
+
+}  // namespace spanfold::activity

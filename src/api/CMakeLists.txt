@@ -1,0 +1,1 @@
+spanfold_library(api PUBLIC spanfold_activity spanfold_erasure spanfold_errors spanfold_net spanfold_traces)

@@ -1,0 +1,100 @@
+#include "access/tokens.h"
+#include "api/routes.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "store/tenants.h"
+
+namespace spanfold::api {
+namespace {
+
+using access::Token;
+
+constexpr size_t kLongestTokenName = 200;
+
+json::value text_or_null(const std::optional<std::string>& text) { return text ? json::value(*text) : json::value(); }
+
+json::object token_json(const Token& token) {
+  return {{"id", token.id()},   {"tenant", token.tenant.name()},        {"scope", name_of(token.scope)},
+          {"name", token.name}, {"viewer", text_or_null(token.viewer)}, {"created", format_time(token.created)}};
+}
+
+TokenScope grantable_scope(std::string_view name) {
+  for (const TokenScope scope : {TokenScope::kIngest, TokenScope::kRead, TokenScope::kAdmin}) {
+    if (name_of(scope) == name) return scope;
+  }
+  fail(Fault::kInvalid, "`scope` is {}: give ingest, read or admin", excerpt(name));
+}
+
+std::string checked_viewer(const std::string& viewer) {
+  if (viewer == "anonymous") return viewer;
+  if (const auto id = parse_number<int64_t>(viewer); id > 0) return std::to_string(*id);
+  fail(Fault::kInvalid, "`viewer` is {}: give a user's id, or anonymous", excerpt(viewer));
+}
+
+Token requested_token(const Request& request) {
+  const json::value body = parse_json(request.body);
+  if (!body.is_object() || !body.get_object().contains("scope")) {
+    fail(Fault::kInvalid, R"(send an object with a `scope`, such as {{"scope": "read", "name": "Grafana"}})");
+  }
+  Token token{.tenant = request.tenant};
+  for (const auto& [key, value] : body.get_object()) {
+    const std::string text = value.is_string() ? std::string(value.get_string()) : to_text(value);
+    if (key == "scope") {
+      token.scope = grantable_scope(text);
+    } else if (key != "name" && key != "viewer") {
+      fail(Fault::kInvalid, "unknown field {}: use scope, name and viewer", excerpt(key));
+    } else if (!value.is_null()) {
+      key == "name" ? token.name = text : token.viewer = checked_viewer(text);
+    }
+  }
+  if (token.name.size() > kLongestTokenName) fail(Fault::kInvalid, "`name` is over {} bytes", kLongestTokenName);
+  return token;
+}
+
+Reply create_token(const Services& services, Request& request) {
+  request.parameters.finish();
+  Token token = requested_token(request);
+  const std::string secret = services.tokens.create(token);
+  json::object reply = token_json(token);
+  reply["token"] = secret;
+  return json_reply(reply, 201);
+}
+
+Reply list_tokens(const Services& services, Request& request) {
+  request.parameters.finish();
+  json::array tokens;
+  for (const Token& token : services.tokens.list(request.tenant)) tokens.push_back(token_json(token));
+  return json_reply(json::object{{"tokens", std::move(tokens)}});
+}
+
+Reply revoke_token(const Services& services, Request& request) {
+  request.parameters.finish();
+  return json_reply(token_json(services.tokens.revoke(request.tenant, request.segments.at("id"))));
+}
+
+Reply get_tenants(const Services& services, Request& request) {
+  request.parameters.finish();
+  json::array tenants;
+  for (auto& [name, holdings] : store::list_tenants(services.store, request.cancel)) {
+    tenants.push_back(json::object{{"name", name}, {"spans", holdings["spans"]}, {"errors", holdings["error_events"]}});
+  }
+  return json_reply(json::object{{"tenants", std::move(tenants)}});
+}
+
+Reply who_am_i(Request& request) {
+  request.parameters.finish();
+  return json_reply(json::object{
+      {"tenant", request.tenant.name()}, {"scope", name_of(request.scope)}, {"viewer", text_or_null(request.viewer)}});
+}
+
+}  // namespace
+
+void add_token_routes(Routes& routes, const Services& services) {
+  routes.push_back({"GET", "/api/v1/whoami", TokenScope::kRead, who_am_i});
+  routes.push_back({"GET", "/api/v1/tenants", TokenScope::kOperator, std::bind_front(get_tenants, services)});
+  routes.push_back({"GET", "/api/v1/tokens", TokenScope::kAdmin, std::bind_front(list_tokens, services)});
+  routes.push_back({"POST", "/api/v1/tokens", TokenScope::kAdmin, std::bind_front(create_token, services)});
+  routes.push_back({"DELETE", "/api/v1/tokens/{id}", TokenScope::kAdmin, std::bind_front(revoke_token, services)});
+}
+
+}  // namespace spanfold::api

@@ -1,0 +1,130 @@
+// The lists of traces and of spans, and one trace.
+
+#include <array>
+#include <utility>
+
+#include "api/native/query.h"
+#include "api/native/span_json.h"
+#include "api/span_parameters.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "net/paging.h"
+#include "traces/graph/trace.h"
+#include "traces/search/span_list.h"
+#include "traces/search/trace_list.h"
+
+namespace spanfold::api {
+namespace {
+
+traces::Order order_in(Parameters& parameters) {
+  return static_cast<traces::Order>(parameters.choice("sort", {"start", "duration"}));
+}
+
+json::object trace_row(const traces::ListedTrace& trace) {
+  return {{"trace_id", trace.trace_id.hex()},          {"start", format_time(trace.start)},
+          {"duration_ns", trace.duration.count()},     {"span_count", trace.span_count},
+          {"error_count", trace.error_count},          {"service_count", trace.service_count},
+          {"root_service", trace.root_service},        {"root_name", trace.root_name},
+          {"root_status", name_of(trace.root_status)}, {"has_root", trace.has_root}};
+}
+
+json::array span_rows(const traces::SpanSet& set) {
+  json::array rows;
+  for (const traces::StoredSpan& span : set.spans()) {
+    json::object row = span_json(span);
+    row["trace_id"] = span.sent.trace_id.hex();
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+json::array warning_rows(const std::vector<traces::Warning>& warnings) {
+  constexpr std::array<std::string_view, 4> kCodes{"missing_parent", "cycle", "duplicate_span_id", "truncated"};
+  json::array rows;
+  for (const auto& [code, span_id, message] : warnings) {
+    rows.push_back(json::object{{"code", kCodes.at(std::to_underlying(code))},
+                                {"span_id", span_id ? json::value(span_id.hex()) : nullptr},
+                                {"message", message}});
+  }
+  return rows;
+}
+
+Reply get_traces(const Services& services, Request& request) {
+  Parameters& parameters = request.parameters;
+  const Paging paging(parameters, default_span_window(parameters));
+  const traces::SpanQuery query = span_query(parameters, paging.window());
+  traces::PageRequest wanted{.order = order_in(parameters),
+                             .limit = paging.limit(),
+                             .min_duration = parameters.duration("min_trace_duration").value_or(Duration::zero())};
+  if (const auto after = paging.after<int64_t, TraceId>()) wanted.after = std::make_from_tuple<traces::Rank>(*after);
+
+  store::Reader reader = begin_query(services, request);
+  const traces::TracePage page = traces::list_traces(reader, query, wanted);
+  json::array rows;
+  for (const traces::ListedTrace& trace : page.traces) rows.push_back(trace_row(trace));
+  json::object body{{"traces", std::move(rows)}, {"next_cursor", nullptr}};
+  if (page.next) body["next_cursor"] = paging.cursor(page.next->nanos, page.next->trace_id);
+  return query_reply(std::move(body), reader, query.window);
+}
+
+Reply get_spans(const Services& services, Request& request) {
+  Parameters& parameters = request.parameters;
+  const Paging paging(parameters, default_span_window(parameters));
+  const traces::SpanQuery query = span_query(parameters, paging.window());
+  const traces::Order order = order_in(parameters);
+  const auto after = paging.after<int64_t, TraceId, SpanId, uint32_t>().transform([](const auto& fields) {
+    const auto& [nanos, trace_id, span_id, seen] = fields;
+    return traces::SpanCursor{{nanos, trace_id}, span_id, seen};
+  });
+
+  store::Reader reader = begin_query(services, request);
+  const traces::SpanPage page = traces::list_spans(reader, query, order, paging.limit(), after);
+  json::object body{{"spans", span_rows(page.spans)}, {"next_cursor", nullptr}};
+  if (const auto& next = page.next) {
+    body["next_cursor"] = paging.cursor(next->rank.nanos, next->rank.trace_id, next->span_id, next->seen);
+  }
+  return query_reply(std::move(body), reader, query.window);
+}
+
+Reply get_trace(const Services& services, Request& request) {
+  const TraceId id = trace_id_from(request.segments.at("id"));
+  const auto detail = static_cast<Detail>(request.parameters.choice("detail", {"full", "outline"}));
+  store::Reader reader = begin_query(services, request);
+  const traces::Trace trace = traces::load_trace(reader, id);
+
+  // Written a span at a time: as one document, a large trace would take several times the memory.
+  JsonWriter out;
+  out.begin_object().members({{"trace_id", id.hex()}}).key("spans").begin_array();
+  for (const traces::TraceNode& node : trace.nodes) {
+    json::object span = span_json(*node.span, detail);
+    span["start_offset_ns"] = (node.span->sent.start - trace.start).count();
+    span["parent_index"] = node.parent ? json::value(*node.parent) : nullptr;
+    span["logical_clock"] = node.logical_clock;
+    span["depth"] = node.depth;
+    span["critical_ns"] = node.critical_time.count();
+    out.value(std::move(span));
+  }
+  out.end_array().members({{"warnings", warning_rows(trace.warnings)}, {"meta", meta_of(reader)}});
+  return {.content_type = "application/json", .body = out.end_object().take()};
+}
+
+Reply get_span(const Services& services, Request& request) {
+  const TraceId trace_id = trace_id_from(request.segments.at("id"));
+  const std::string& text = request.segments.at("span_id");
+  const std::optional<SpanId> span_id = SpanId::from_hex(text);
+  if (!span_id) fail(Fault::kInvalid, "{} is no span id: give up to 16 hex digits", excerpt(text));
+  store::Reader reader = begin_query(services, request);
+  return query_reply({{"spans", span_rows(traces::load_span(reader, trace_id, *span_id))}}, reader);
+}
+
+}  // namespace
+
+void add_trace_routes(Routes& routes, const Services& services) {
+  routes.push_back({"GET", "/api/v1/traces", TokenScope::kRead, std::bind_front(get_traces, services)});
+  routes.push_back({"GET", "/api/v1/traces/{id}", TokenScope::kRead, std::bind_front(get_trace, services)});
+  routes.push_back(
+      {"GET", "/api/v1/traces/{id}/spans/{span_id}", TokenScope::kRead, std::bind_front(get_span, services)});
+  routes.push_back({"GET", "/api/v1/spans", TokenScope::kRead, std::bind_front(get_spans, services)});
+}
+
+}  // namespace spanfold::api

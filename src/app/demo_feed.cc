@@ -1,0 +1,73 @@
+#include "app/demo_feed.h"
+
+#include <algorithm>
+
+#include "activity/layout/writer.h"
+#include "api/intake.h"
+#include "base/log.h"
+#include "demo/engineering.h"
+#include "demo/mark.h"
+#include "demo/shop.h"
+#include "demo/storefront.h"
+#include "store/catalog.h"
+#include "store/tables.h"
+
+namespace spanfold::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kDemoTracesPerDay = 40'000;
+constexpr size_t kDemoBrowserErrorsPerDay = 1'500;
+
+// Each second's traffic follows from its time alone, so a restart only repeats what is stored.
+void generate_demo_traffic(Window window, api::Intake& intake) {
+  for (Timestamp second = window.from; second < window.to; second += 1s) {
+    demo::Shop shop(static_cast<uint64_t>(unix_nanos(second)));
+    const Window slice{second, second + 1s};
+    shop.generate(slice, shop.traces_in(slice, kDemoTracesPerDay), intake);
+    demo::generate_browser_errors(slice, shop.traces_in(slice, kDemoBrowserErrorsPerDay), intake);
+  }
+}
+
+void store_demo_activity(store::Store& store) {
+  activity::WriteAccess access(store, Tenant());
+  for (activity::Rows& rows : demo::engineering_activity(now())) {
+    activity::upload_rows(access, std::move(rows), demo::demo_version(now()));
+  }
+}
+
+void refuse_real_data(store::Store& store) {
+  const auto refuse_any = [&](const store::Table& table, const Sql& is_real) {
+    if (!store::holds_any(store.engine(), table, sql("tenant != {} OR {}", Tenant().name(), is_real), {})) return;
+    throw WrongCall(fmt::format(
+        "--demo would mix generated data with this store's own ({}): give it a new --data, or serve without it",
+        table.name));
+  };
+  for (const store::Table* table : store::all_tables()) {
+    if (!table->attributes.empty()) refuse_any(*table, sql("NOT JSONHas(resource, {})", demo::kDemoMark.key));
+  }
+  for (const activity::Table& table : activity::tables())
+    refuse_any(table.stored(), sql("version > {}", demo::kLastDemoVersion));
+}
+
+}  // namespace
+
+DemoFeed::DemoFeed(const api::Services& services) : services_(services), fed_until_(align_down(now(), 1s) - 24h) {
+  refuse_real_data(services.store);
+  log::info("generating a day of demo traffic");
+  store_demo_activity(services.store);
+  catch_up();
+}
+
+void DemoFeed::catch_up() {
+  for (const Timestamp present = align_down(now(), 1s); fed_until_ < present;) {
+    const Window window{fed_until_, std::min(fed_until_ + 4h, present)};
+    api::Intake intake(services_, Tenant());
+    generate_demo_traffic(window, intake);
+    intake.commit();
+    fed_until_ = window.to;
+  }
+}
+
+}  // namespace spanfold::app

@@ -1,0 +1,45 @@
+#include "app/jobs.h"
+
+#include <functional>
+#include <memory>
+
+#include "access/tokens.h"
+#include "activity/layout/removal.h"
+#include "base/size.h"
+#include "store/upkeep/health.h"
+#include "store/upkeep/upkeep.h"
+
+namespace spanfold::app {
+
+using namespace std::chrono_literals;
+
+std::vector<Job> all_jobs(const api::Services& services, const JobOptions& options, DemoFeed* demo) {
+  constexpr Job::Runner kEveryServer = Job::Runner::kEveryServer;
+  store::Store& store = services.store;
+  const auto upkeep = std::make_shared<store::Upkeep>(store, options.max_disk);
+  // A server with another limit must not stand in for this one.
+  const std::string retention =
+      options.max_disk == 0 ? "retention" : "retention within " + format_size(options.max_disk);
+
+  std::vector<Job> jobs{
+      {.name = "checking the last writes",
+       .interval = 5s,
+       .run = std::bind_front(&store::Upkeep::repair, upkeep),
+       .first_run = Periodic::kAtOnce},
+      {retention, 5s, std::bind_front(&store::Upkeep::expire, upkeep)},
+      {"merging closed days", 1min, std::bind_front(&store::Upkeep::merge, upkeep)},
+      {"purging removed users' activity", 5s, [&store](const std::stop_token&) { activity::purge(store); }},
+      {"checking the store", 1s, std::bind_front(&store::Health::check, &services.health), kEveryServer},
+  };
+  if (options.backfill) jobs.push_back({"backfill", 5s, std::bind_front(&store::Upkeep::fill_gaps, upkeep)});
+  if (demo != nullptr) jobs.push_back({"demo", 2s, [demo](const std::stop_token&) { demo->catch_up(); }});
+  if (store.is_shared()) {
+    jobs.push_back(
+        {"reading tokens", 2s, [&tokens = services.tokens](const std::stop_token&) { tokens.reload(); }, kEveryServer});
+    jobs.push_back(
+        {"reading the retention", 5s, [&store](const std::stop_token&) { store.reload_retention(); }, kEveryServer});
+  }
+  return jobs;
+}
+
+}  // namespace spanfold::app

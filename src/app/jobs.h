@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "api/routes.h"
+#include "app/demo_feed.h"
+#include "app/scheduler.h"
+
+namespace spanfold::app {
+
+struct JobOptions {
+  uint64_t max_disk = 0;  // 0 is no limit.
+  bool backfill = true;
+};
+
+// All that a server does unasked. `demo` may be null.
+std::vector<Job> all_jobs(const api::Services& services, const JobOptions& options, DemoFeed* demo);
+
+}  // namespace spanfold::app

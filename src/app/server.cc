@@ -1,0 +1,75 @@
+#include "app/server.h"
+
+#include "app/pages.h"
+#include "app/routes.h"
+#include "ingest/committer.h"
+#include "net/grpc/server.h"
+#include "net/http/server.h"
+#include "store/backup/backup.h"
+#include "store/upkeep/health.h"
+
+namespace spanfold::app {
+namespace {
+
+// How long queries and uploads may go on once the server is stopping.
+constexpr Duration kGrace = std::chrono::seconds(5);
+
+}  // namespace
+
+// In the order of their needs: each part outlives those below it.
+struct Server::Parts {
+  const Options options;
+  store::Store store{options.store};
+  net::Listener listener{options.listen, options.tls};
+  net::Budgets budgets{options.store.limits.memory};
+  net::Traffic traffic;
+  ingest::Committer committer{store, {.queue_bytes = options.store.limits.memory / 16}};
+  access::Tokens tokens{store.engine(), options.tokens, store.is_shared()};
+  access::IngestLimit ingest_limit{options.ingest_rate};
+  store::Health health{store.engine()};
+  net::Gate gate{options.gate, tokens};
+  api::Services services{store, committer, tokens, ingest_limit, health, budgets.arriving, traffic};
+  net::Dispatcher dispatcher{all_routes(services), page_reply, gate, budgets, traffic, ingest_limit};
+  std::optional<DemoFeed> demo;
+  std::optional<Scheduler> scheduler;
+  std::optional<net::GrpcServer> grpc;
+  std::optional<net::HttpServer> http;
+};
+
+Server::Server(Options options) : parts_(new Parts{std::move(options)}) {
+  // A configuration that went missing must not open up what was closed.
+  if (!parts_->tokens.required() && parts_->tokens.any_stored() && !parts_->options.no_auth) {
+    fail(Fault::kInvalid, "this store has tokens: set --admin-token, or add --no-auth to serve it without them");
+  }
+}
+
+Server::~Server() {
+  const auto deadline = std::chrono::steady_clock::now() + kGrace;
+  if (parts_->http) parts_->http->stop_taking_requests();
+  if (parts_->grpc) parts_->grpc->drain(kGrace);
+  if (parts_->http) parts_->http->drain(deadline);
+}
+
+void Server::start() {
+  const Options& options = parts_->options;
+  store::refuse_unfinished_restore(parts_->store);
+  if (options.demo) parts_->demo.emplace(parts_->services);
+  parts_->store.remember_retention();
+  parts_->scheduler.emplace(parts_->store.leases(),
+                            all_jobs(parts_->services, options.jobs, parts_->demo ? &*parts_->demo : nullptr));
+  if (options.grpc_listen)
+    parts_->grpc.emplace(*options.grpc_listen, options.tls, parts_->dispatcher, options.client_timeout);
+  parts_->http.emplace(parts_->listener, parts_->dispatcher, options.client_timeout);
+}
+
+const api::Services& Server::services() const { return parts_->services; }
+
+std::string Server::url() const {
+  net::Address address = parts_->listener.address();
+  if (address.host == "0.0.0.0" || address.host == "::") address.host = "localhost";
+  return fmt::format("{}://{}", parts_->options.tls ? "https" : "http", address.text());
+}
+
+const net::Address& Server::grpc_address() const { return parts_->grpc->address(); }
+
+}  // namespace spanfold::app

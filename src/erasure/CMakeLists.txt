@@ -1,0 +1,1 @@
+spanfold_library(erasure PUBLIC spanfold_store PRIVATE spanfold_activity)

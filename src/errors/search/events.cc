@@ -1,0 +1,51 @@
+#include "errors/search/events.h"
+
+#include "base/json.h"
+#include "errors/search/history.h"
+#include "errors/search/triage.h"
+#include "model/attribute_json.h"
+
+namespace spanfold::errors {
+namespace {
+
+using Views = std::vector<std::string_view>;
+
+Attributes attributes_from_columns(const Views& keys, const Views& values, std::string_view types, Arena& arena) {
+  std::vector<Attribute> attributes;
+  attributes.reserve(keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    attributes.push_back({arena.copy(keys[i]), {static_cast<ValueType>(types.at(i)), arena.copy(values[i])}});
+  }
+  return arena.copy<Attribute>(attributes);
+}
+
+}  // namespace
+
+std::vector<StoredEvent> list_events(store::Reader& reader, const Search& search, Fingerprint group, size_t limit,
+                                     Arena& arena, std::optional<EventKey> after) {
+  const auto [time, id] = after.value_or(EventKey(kLatest, 0));
+  const Sql wanted = sql("fingerprint = {0} AND time <= {1} AND (time < {1} OR id < {2})", group, time, id);
+
+  std::vector<StoredEvent> events;
+  reader.select(
+      sql(R"(
+      SELECT time, id, source, type, message, stack, trace_id, span_id, user, url, browser, version,
+             mapKeys(attributes), mapValues(attributes), attribute_types, resource
+      FROM {}
+      ORDER BY time DESC, id DESC
+      LIMIT {})",
+          search.from(reader, wanted), limit),
+      [&](Timestamp at, uint64_t event_id, ErrorSource source, std::string type, std::string message, std::string stack,
+          TraceId trace_id, SpanId span_id, std::string user, std::string url, std::string browser, std::string version,
+          const Views& keys, const Views& values, std::string_view types, std::string_view resource) {
+        events.push_back({at, event_id, source, std::move(type), std::move(message), std::move(stack), trace_id,
+                          span_id, std::move(user), std::move(url), std::move(browser), std::move(version),
+                          attributes_from_columns(keys, values, types, arena),
+                          attributes_from_typed_json(parse_json(resource), arena)});
+      });
+  reader.use_raw();
+  if (events.empty() && history_of(reader, {&group, 1}).empty()) fail_unknown_group(group);
+  return events;
+}
+
+}  // namespace spanfold::errors

@@ -1,0 +1,186 @@
+#include "net/dispatcher.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "formats/compression.h"
+
+namespace spanfold::net {
+namespace {
+
+// The socket's own buffer takes a reply of this size at once.
+constexpr uint64_t kSmallReply = 64 * kKiB;
+
+void drop_body(Exchange& exchange) {
+  std::string().swap(exchange.request.body);
+  exchange.arriving.release();
+}
+
+Traffic::Name traffic_name(const Exchange& exchange) { return {exchange.route->method, exchange.route->path}; }
+
+// What isn't HTTP at all has no route, and is most often an exporter on the wrong port.
+bool looks_like_telemetry(const Exchange& exchange) {
+  const Request& request = exchange.request;
+  if (exchange.route == nullptr || exchange.route->scope == TokenScope::kIngest) return true;
+  if (!exchange.route->may_be_telemetry || request.method == "GET" || request.method == "HEAD") return false;
+  return exchange.route->method == "OPTIONS" || !request.path.starts_with("/api/v1/");
+}
+
+size_t threads_per_core(size_t each, size_t least, size_t most) {
+  return std::clamp(each * std::thread::hardware_concurrency(), least, most);
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(Routes routes, Handler pages, const Gate& gate, Budgets& budgets, Traffic& traffic,
+                       access::IngestLimit& ingest_limit)
+    : gate_(gate),
+      budgets_(budgets),
+      traffic_(traffic),
+      router_(std::move(routes), std::move(pages), gate),
+      ingest_limit_(ingest_limit),
+      open_pool_(2),
+      ingest_pool_(threads_per_core(1, 2, 8)),
+      query_pool_(std::min(threads_per_core(2, 8, 32), budgets.queries)),
+      admin_pool_(4),
+      monitor_pool_(2) {}
+
+void Dispatcher::admit(Exchange& exchange) const {
+  exchange.route = &router_.find(exchange.request);
+  gate_.admit(exchange.request, exchange.route->scope);
+  if (exchange.route->scope != TokenScope::kIngest) return;
+
+  const Tenant& tenant = exchange.request.tenant;
+  const auto pause = ingest_limit_.pause_for(tenant);
+  if (pause == Duration::zero()) return;
+  exchange.retry_after = pause;
+  record(Counter::kRefusedRate);
+  fail(Fault::kOverloaded, "the tenant {} is over its limit of {} a second: send less, or raise --ingest-limit",
+       tenant.name(), format_size(ingest_limit_.rate()));
+}
+
+void Dispatcher::make_room(Exchange& exchange, uint64_t size) const {
+  if (size > budgets_.largest_body) {
+    fail(Fault::kTooLarge, "the body is over {}, as sent or decompressed: send it in smaller parts{}",
+         format_size(budgets_.largest_body), budgets_.largest_body < kLargestBody ? ", or raise --max-memory" : "");
+  }
+  // No route that is open to all reads a body, and strangers must not take the senders' room.
+  exchange.route->scope == TokenScope::kNone ? drop_body(exchange) : exchange.arriving.resize(size);
+}
+
+Error Dispatcher::refuse(Exchange& exchange) {
+  Error error = current_error(exchange);
+  drop_body(exchange);
+  if (exchange.route) traffic_.refuse(traffic_name(exchange), http_status(error.fault()));
+  note_refusal(exchange, http_status(error.fault()), error.what());
+  return error;
+}
+
+void Dispatcher::run(std::shared_ptr<Exchange> exchange, Respond respond) {
+  using Clock = std::chrono::steady_clock;
+  const Traffic::Name name = traffic_name(*exchange);
+  traffic_.begin(name);
+  Respond counted = [this, exchange, name, respond = std::move(respond), began = Clock::now()](Outcome outcome) {
+    exchange->working.release();
+    outcome = with_room_to_leave(*exchange, std::move(outcome));
+    traffic_.end(name, outcome ? outcome->status : http_status(outcome.error().fault()), Clock::now() - began);
+    if (!outcome) note_refusal(*exchange, http_status(outcome.error().fault()), outcome.error().what());
+    if (outcome && outcome->status == 405) note_refusal(*exchange, 405, "this route takes another method");
+    respond(std::move(outcome));
+  };
+  WorkerPool& pool = pool_for(exchange->route->scope);
+  pool.post([this, exchange = std::move(exchange), counted = std::move(counted)] {
+    handle(*exchange, counted);
+    drop_body(*exchange);
+  });
+}
+
+void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
+  Request& request = exchange.request;
+  const Route& route = *exchange.route;
+  Outcome outcome;
+  try {
+    if (route.scope == TokenScope::kRead && request.cancel.stop_requested()) fail(Fault::kCancelled, "the caller left");
+    undo_encoding(exchange);
+    exchange.working.resize(request.body.size());
+    if (route.scope == TokenScope::kIngest) ingest_limit_.charge(request.tenant, request.body.size());
+    if (const auto* deferred = std::get_if<DeferredHandler>(&route.handler)) {
+      (*deferred)(request, respond);
+      return;
+    }
+    outcome = std::get<Handler>(route.handler)(request);
+  } catch (const std::exception&) {
+    outcome = std::unexpected(current_error(exchange));
+  }
+  respond(std::move(outcome));
+}
+
+// The result takes its room as it grows, so bodies that are small on the wire can't outgrow the budget.
+void Dispatcher::undo_encoding(Exchange& exchange) const {
+  Request& request = exchange.request;
+  const auto compression = formats::compression_named(request.header("content-encoding"));
+  if (compression == formats::Compression::kNone || request.body.empty()) return;
+  formats::MemoryStream packed(request.body);
+  const auto pieces = formats::decompressing(packed, compression);
+  std::string body;
+  for (std::string_view piece = pieces->next(); !piece.empty(); piece = pieces->next()) {
+    make_room(exchange, std::max(request.body.size(), body.size() + piece.size()));
+    body += piece;
+  }
+  request.body = std::move(body);
+}
+
+Outcome Dispatcher::with_room_to_leave(Exchange& exchange, Outcome outcome) const {
+  if (!outcome || outcome->body.size() <= kSmallReply) return outcome;
+  try {
+    // A reply of any size can go out, and no single one keeps the others waiting.
+    exchange.leaving.resize(std::min<uint64_t>(outcome->body.size(), budgets_.leaving.limit() / 2));
+    return outcome;
+  } catch (const Error& error) {
+    return std::unexpected(error);
+  }
+}
+
+void Dispatcher::note_refusal(const Exchange& exchange, unsigned status, std::string_view reason) {
+  if (status == http_status(Fault::kCancelled) || !looks_like_telemetry(exchange)) return;
+  constexpr size_t kLongestPath = 200;
+  const Request& request = exchange.request;
+  const bool is_http = exchange.route != nullptr;
+  traffic_.refusals().add(
+      {.tenant = is_http ? gate_.sender_of(request) : std::nullopt,
+       .route = is_http ? printable(request.method + ' ' + request.path.substr(0, kLongestPath)) : "",
+       .status = status,
+       .reason = printable(reason),
+       .time = now()});
+}
+
+WorkerPool& Dispatcher::pool_for(TokenScope scope) {
+  if (scope == TokenScope::kNone) return open_pool_;
+  if (scope == TokenScope::kIngest) return ingest_pool_;
+  if (scope == TokenScope::kMonitor) return monitor_pool_;
+  return scope == TokenScope::kRead ? query_pool_ : admin_pool_;
+}
+
+Error current_error(const Exchange& exchange) {
+  const Request& request = exchange.request;
+  const Error error = [] {
+    try {
+      throw;
+    } catch (const Error& thrown) {
+      return thrown;
+    } catch (const std::bad_alloc&) {
+      return Error(Fault::kUnavailable, "the server is short of memory: try again later");
+    } catch (const std::exception& thrown) {
+      return Error(Fault::kInternal, thrown.what());
+    }
+  }();
+  if (error.fault() == Fault::kInternal) {
+    log::error("{} {}: {}", request.method, printable(request.path), printable(error.what()));
+    // Senders drop their data on a 500.
+    if (exchange.route && exchange.route->scope == TokenScope::kIngest) return {Fault::kUnavailable, error.what()};
+  }
+  return error;
+}
+
+}  // namespace spanfold::net

@@ -1,0 +1,149 @@
+#include "net/gate.h"
+
+#include <algorithm>
+
+#include "base/counters.h"
+#include "base/text.h"
+#include "net/address.h"
+
+namespace spanfold::net {
+namespace {
+
+// `pattern` may hold one `*`.
+bool matches_pattern(std::string_view pattern, std::string_view text) {
+  const size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == text;
+  return text.size() >= pattern.size() && text.starts_with(pattern.substr(0, star)) &&
+         text.ends_with(pattern.substr(star + 1));
+}
+
+bool matches_any(const std::vector<std::string>& patterns, std::string_view text) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_pattern(pattern, text); });
+}
+
+// Only browsers send these headers, and a page can't forge them.
+bool is_cross_site(const Request& request) {
+  if (const auto site = request.header("sec-fetch-site"); !site.empty()) return site != "same-origin" && site != "none";
+  const std::string_view origin = request.header("origin");
+  return !origin.empty() && !origin.ends_with(fmt::format("://{}", request.header("host")));
+}
+
+[[noreturn]] void refuse_origin(const Request& request) {
+  fail(Fault::kForbidden, "pages of {} may not write here: to take their telemetry, serve with --cors-origin",
+       excerpt(request.header("origin")));
+}
+
+// A DSN's key comes in `X-Sentry-Auth: Sentry sentry_version=7, sentry_key=KEY`, or from a browser in the URL.
+std::string_view sentry_key_of(const Request& request) {
+  constexpr std::string_view kField = "sentry_key=";
+  const std::string_view fields = request.header("x-sentry-auth");
+  const size_t field = fields.find(kField);
+  if (field == std::string_view::npos) return request.parameters.peek("sentry_key").value_or("");
+  return trim(split(fields.substr(field + kField.size()), ',').front());
+}
+
+std::string_view secret_of(const Request& request, TokenScope needed) {
+  constexpr std::string_view kBearer = "bearer ";
+  const std::string_view credentials = request.header("authorization");
+  if (equals_any_case(credentials.substr(0, kBearer.size()), kBearer)) return trim(credentials.substr(kBearer.size()));
+  // URLs end up in logs, so one opens nothing but ingest.
+  return needed == TokenScope::kIngest ? sentry_key_of(request) : "";
+}
+
+std::string_view token_for(TokenScope scope) {
+  if (scope == TokenScope::kOperator) return "the server's --admin-token";
+  if (scope == TokenScope::kMonitor) return "the server's --metrics-token or --admin-token";
+  if (scope == TokenScope::kAdmin) return "an admin token";
+  return scope == TokenScope::kRead ? "a read or admin token" : "an ingest or admin token";
+}
+
+}  // namespace
+
+Gate::Gate(GateOptions options, const access::Tokens& tokens) : options_(std::move(options)), tokens_(tokens) {
+  for (std::string& host : options_.hosts) host = host_of(host);
+  for (std::string& origin : options_.cors_origins) {
+    origin = to_lower(origin);
+    if (origin.ends_with('/')) origin.pop_back();
+  }
+}
+
+void Gate::admit(Request& request, TokenScope needed) const {
+  if (!tokens_.required()) check_host(request);
+  check_site(request, needed);
+  if (needed == TokenScope::kNone) return;
+
+  const auto token = tokens_.required() ? authenticate(request, needed) : access::Token{.scope = TokenScope::kOperator};
+  const std::string_view named = request.header("x-scope-orgid");
+  const Tenant tenant = named.empty() ? token.tenant : Tenant(named);
+  if (tenant != token.tenant && token.scope != TokenScope::kOperator) {
+    fail(Fault::kForbidden, "this token is for the tenant {}, not {}", token.tenant.name(), tenant.name());
+  }
+  request.tenant = tenant;
+  request.scope = token.scope;
+  request.viewer = token.viewer;
+}
+
+std::optional<Tenant> Gate::sender_of(const Request& request) const try {
+  if (tokens_.required()) {
+    const std::optional<access::Token> token = tokens_.find(secret_of(request, TokenScope::kIngest));
+    if (!token) return std::nullopt;
+    if (token->scope != TokenScope::kOperator) return token->tenant;
+  }
+  const std::string_view named = request.header("x-scope-orgid");
+  return named.empty() ? Tenant() : Tenant(named);
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+access::Token Gate::authenticate(const Request& request, TokenScope needed) const {
+  const std::string_view secret = secret_of(request, needed);
+  const std::optional<access::Token> token = tokens_.find(secret);
+  if (!token) {
+    // The pages learn that they must ask for a token by calling without one.
+    if (!secret.empty() || needed == TokenScope::kIngest) record(Counter::kRefusedToken);
+    if (!secret.empty()) fail(Fault::kUnauthorized, "this token is unknown, or was revoked");
+    fail(Fault::kUnauthorized, "this needs {}: send `Authorization: Bearer TOKEN`, or give a command --token",
+         token_for(needed));
+  }
+  if (!covers(token->scope, needed)) {
+    fail(Fault::kForbidden, "this needs {}, and this token's scope is {}", token_for(needed), name_of(token->scope));
+  }
+  return *token;
+}
+
+// A foreign name that resolves to this machine would let any web page read the data.
+void Gate::check_host(const Request& request) const {
+  const std::string host = host_of(request.header("host"));
+  if (host.empty() || is_loopback(host) || matches_any(options_.hosts, host)) return;
+  fail(Fault::kForbidden,
+       "this server has no tokens and doesn't answer as {}: use localhost, or serve with --allow-host", excerpt(host));
+}
+
+void Gate::check_site(const Request& request, TokenScope needed) const {
+  if (request.method == "GET" || request.method == "HEAD" || !is_cross_site(request)) return;
+  const bool ingests = needed == TokenScope::kIngest || request.method == "OPTIONS";
+  if (!ingests || !allows_origin(request.header("origin"))) refuse_origin(request);
+}
+
+bool Gate::allows_origin(std::string_view origin) const { return matches_any(options_.cors_origins, origin); }
+
+void Gate::share_with_origin(const Request& request, Reply& reply) const {
+  const std::string_view origin = request.header("origin");
+  if (!allows_origin(origin)) return;
+  reply.headers["Access-Control-Allow-Origin"] = origin;
+  // `sendBeacon` always asks with credentials. Spanfold reads no cookies, so this gives nothing away.
+  reply.headers["Access-Control-Allow-Credentials"] = "true";
+  reply.headers["Access-Control-Expose-Headers"] = "Retry-After, X-Sentry-Rate-Limits";
+}
+
+Reply Gate::preflight(const Request& request) const {
+  if (!allows_origin(request.header("origin"))) refuse_origin(request);
+  Reply reply{.status = 204};
+  reply.headers = {{"Access-Control-Allow-Methods", "POST"},
+                   {"Access-Control-Allow-Headers", std::string(request.header("access-control-request-headers"))},
+                   {"Access-Control-Max-Age", "7200"}};
+  share_with_origin(request, reply);
+  return reply;
+}
+
+}  // namespace spanfold::net

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "access/scope.h"
+#include "base/size.h"
+#include "model/tenant.h"
+#include "net/parameters.h"
+
+namespace spanfold::net {
+
+using access::TokenScope;
+
+// An HTTP request or a gRPC call whose caller has been let in.
+struct Request {
+  std::string method;
+  std::string path;                                          // As sent, without the query.
+  std::map<std::string, std::string, std::less<>> segments;  // What the route's `{name}` parts matched, decoded.
+  std::map<std::string, std::string, std::less<>> headers;   // By lower-case name.
+  Parameters parameters;
+  std::string body;  // Its Content-Encoding is undone.
+
+  Tenant tenant;
+  TokenScope scope = TokenScope::kNone;  // What the caller may do.
+  std::optional<std::string> viewer;     // Whom the token is bound to: a user id, or `anonymous`.
+
+  std::stop_token cancel;  // Fires when the caller leaves.
+  std::chrono::steady_clock::time_point received = std::chrono::steady_clock::now();
+
+  // Takes a lower-case name. Empty when absent.
+  std::string_view header(std::string_view name) const;
+  // Content-Type in lower case, without its parameters.
+  std::string media_type() const;
+};
+
+}  // namespace spanfold::net

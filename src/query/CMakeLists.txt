@@ -1,0 +1,1 @@
+spanfold_library(query PUBLIC spanfold_engine)

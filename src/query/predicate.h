@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/time.h"
+
+// The one tree that every filter is parsed into. It says what is asked, and nothing of how it is stored: a subject
+// plans from it, and render.h turns it into SQL.
+namespace spanfold::query {
+
+// What a test looks at: one of a subject's own keys, or an attribute.
+struct Field {
+  std::string name;
+  bool is_attribute = false;
+
+  auto operator<=>(const Field&) const = default;
+};
+
+enum class Comparison {
+  kEquals,
+  kContains,  // In any case.
+  kAtLeast,
+  kAtMost,
+  kAmong,  // Of a list.
+};
+
+using Operand = std::variant<std::string, Duration, TraceId, SpanId, std::vector<uint64_t>>;
+
+struct Test {
+  Field field;
+  Comparison comparison = Comparison::kEquals;
+  Operand operand;
+};
+
+struct Predicate;
+
+struct All {
+  std::vector<Predicate> parts;
+};
+
+struct Any {
+  std::vector<Predicate> parts;
+};
+
+struct Not {
+  std::shared_ptr<const Predicate> part;
+};
+
+// A statement about one span or one event. By default it holds for all. One about several spans, as in TraceQL, is a
+// further kind of node, which each visitor must then handle to compile.
+struct Predicate {
+  std::variant<All, Any, Not, Test> node;
+};
+
+inline Predicate equals(std::string key, Operand operand) {
+  return {Test{{std::move(key)}, Comparison::kEquals, std::move(operand)}};
+}
+inline Predicate negated(Predicate part) { return {Not{std::make_shared<const Predicate>(std::move(part))}}; }
+
+// The parts that must all hold, with nested `All`s taken apart.
+std::vector<Predicate> conjuncts_of(const Predicate& predicate);
+std::set<Field> fields_of(const Predicate& predicate);
+// The same tree with another predicate in the place of each test.
+Predicate replace_tests(const Predicate& predicate, const std::function<Predicate(const Test&)>& replace);
+// The operands of which `field` must equal one, where the predicate says so plainly; else none.
+std::vector<Operand> required_values(const Predicate& predicate, const Field& field);
+
+}  // namespace spanfold::query

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <chrono>
+#include <span>
+#include <string_view>
+
+#include "base/time.h"
+
+// What the code must know of a table beyond its columns. Retention, sharding, the choice of rollups, erasure, backups
+// and `verify` all go by this, and by no convention of names. The descriptors themselves are in tables.h.
+namespace spanfold::store {
+
+// A projection, and the view of the same name through which it is read.
+struct Rollup {
+  std::string_view name;
+  // Of its buckets of time. Its view then has the columns `tenant`, `day` and `bucket`, the bucket's first minute.
+  std::chrono::minutes width{};
+  std::span<const std::string_view> keys;  // The table's columns that it is grouped by.
+  std::string_view count_column;           // Empty if it doesn't count rows.
+  bool has_durations = false;
+};
+
+// A further way to read a table.
+struct View {
+  std::string_view name;
+};
+
+enum class Role {
+  kData,         // Tenants' rows.
+  kProgress,     // How far their other rows have come. A backup has it first, so that it claims nothing that they lack.
+  kPermissions,  // Who may come in, and what may not. It outlasts the erasure of its tenant.
+  kSettings,     // Of the whole store. A restore replaces them.
+  kBookkeeping,  // Of this copy of the store. It is not backed up.
+};
+
+// A row's own time, as the column that the table's index can follow.
+struct TimeColumn {
+  std::string_view name;
+  Duration unit{};
+};
+
+// A place in a row where attributes are kept.
+struct AttributeSite {
+  enum class Form {
+    kColumns,   // `attributes` and `attribute_types`.
+    kJson,      // `column` is typed JSON (model/attribute_json.h).
+    kJsonItem,  // `column` is an object that has that as its `attributes`.
+    kJsonList,  // `column` is an object with a list of such, named `member`.
+    kValue,     // `column` is the text of the one attribute `member`.
+  };
+
+  Form form;
+  std::string_view column;
+  std::string_view member;
+  bool speaks_for_trace = false;  // A user who is named here is the user of the row's whole trace.
+};
+
+// Where a row names one of GitLab's users, and how that is wiped. `{users:Array(Int64)}` is bound.
+struct Authorship {
+  std::string_view condition;
+  std::string_view change;
+};
+
+struct Table {
+  std::string_view name;
+  Role role = Role::kData;
+
+  std::string_view sharded_by;  // Empty where each shard has all rows.
+  bool is_per_node = false;     // Never replicated.
+  bool replaces_rows = false;   // A merge may fold several rows into one.
+
+  bool expires = false;  // It is partitioned by the column `day`, and retention drops whole days.
+  TimeColumn time;
+
+  std::span<const Rollup* const> rollups;
+  std::span<const View* const> views;
+
+  // What erasure looks at.
+  std::span<const AttributeSite> attributes;
+  std::string_view trace_column;
+  Authorship authorship;
+
+  bool has_tenants() const { return role != Role::kSettings && role != Role::kBookkeeping; }
+};
+
+}  // namespace spanfold::store

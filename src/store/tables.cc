@@ -1,0 +1,136 @@
+#include "store/tables.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace spanfold::store {
+
+using namespace std::chrono_literals;
+using Form = AttributeSite::Form;
+
+namespace {
+
+constexpr auto kFacetColumns = std::to_array<std::string_view>(
+    {"service", "name", "method", "http_status", "env", "namespace", "version", "kind", "status", "error", "root"});
+constexpr auto kLatencyColumns = std::to_array<std::string_view>({"service", "env", "error", "root"});
+constexpr auto kResourceColumns = std::to_array<std::string_view>({"resource"});
+
+constexpr Rollup kFacetsDaily{"facets_daily", 24h, kFacetColumns, "span_count", true};
+constexpr Rollup kFacetsHourly{"facets_hourly", 1h, kFacetColumns, "span_count", true};
+constexpr Rollup kFacets5Min{"facets_5min", 5min, kFacetColumns, "span_count"};
+constexpr Rollup kLatencyHourly{"latency_hourly", 1h, kLatencyColumns, "span_count", true};
+constexpr Rollup kLatency5Min{"latency_5min", 5min, kLatencyColumns, "span_count", true};
+
+constexpr std::array kSpanRollups{&kTraceSummary,  &kFacetsDaily, &kFacetsHourly,  &kFacets5Min,
+                                  &kLatencyHourly, &kLatency5Min, &kResourcesDaily};
+constexpr std::array kSpanViews{&kTraceTicks, &kTraceSummaryFromRaw};
+// A link's attributes tell of another trace, and a scope's of none.
+constexpr auto kSpanAttributes = std::to_array<AttributeSite>({
+    {.form = Form::kColumns, .speaks_for_trace = true},
+    {.form = Form::kJson, .column = "resource", .speaks_for_trace = true},
+    {.form = Form::kJsonList, .column = "extras", .member = "events", .speaks_for_trace = true},
+    {.form = Form::kJsonList, .column = "extras", .member = "links"},
+    {.form = Form::kJsonItem, .column = "scope"},
+});
+
+constexpr auto kErrorColumns = std::to_array<std::string_view>({"fingerprint", "service", "env"});
+constexpr auto kVersionColumns = std::to_array<std::string_view>({"fingerprint", "version"});
+constexpr std::array kErrorRollups{&kErrorsDaily, &kErrorVersions};
+constexpr auto kErrorAttributes = std::to_array<AttributeSite>({
+    {.form = Form::kColumns},
+    {.form = Form::kJson, .column = "resource"},
+    {.form = Form::kValue, .column = "type", .member = "exception.type"},
+    {.form = Form::kValue, .column = "message", .member = "exception.message"},
+    {.form = Form::kValue, .column = "stack", .member = "exception.stacktrace"},
+});
+
+constexpr Table gitlab_table(std::string_view name, Authorship authorship = {}) {
+  return {.name = name, .replaces_rows = true, .authorship = authorship};
+}
+
+constexpr std::string_view kByAuthor = "author_id IN {users:Array(Int64)}";
+constexpr std::array kGitLabTables{
+    gitlab_table("activity_deployment_merge_requests"),
+    gitlab_table("activity_deployments"),
+    gitlab_table("activity_environments"),
+    gitlab_table("activity_events", {kByAuthor, "DELETE"}),
+    gitlab_table("activity_issues", {kByAuthor, "UPDATE author_id = 0"}),
+    gitlab_table("activity_label_links"),
+    gitlab_table("activity_labels"),
+    gitlab_table("activity_merge_request_metrics"),
+    gitlab_table("activity_merge_requests", {kByAuthor, "UPDATE author_id = 0"}),
+    gitlab_table("activity_namespaces"),
+    gitlab_table("activity_notes"),
+    gitlab_table("activity_project_authorizations"),
+    gitlab_table("activity_projects"),
+    gitlab_table("activity_users",
+                 {"id IN {users:Array(Int64)} AND (username != '' OR name != '')", "UPDATE username = '', name = ''"}),
+    gitlab_table("activity_work_item_types"),
+};
+
+constexpr Table kSettings{.name = "store_settings", .role = Role::kSettings, .replaces_rows = true};
+constexpr Table kLeases{.name = "leases", .role = Role::kBookkeeping, .is_per_node = true, .replaces_rows = true};
+constexpr Table kMigrations{
+    .name = "schema_migrations", .role = Role::kBookkeeping, .is_per_node = true, .replaces_rows = true};
+
+}  // namespace
+
+constexpr Rollup kTraceSummary{"trace_summary"};
+constexpr Rollup kResourcesDaily{"resources_daily", 24h, kResourceColumns, "span_count"};
+constexpr View kTraceTicks{"trace_ticks"};
+constexpr View kTraceSummaryFromRaw{"trace_summary_from_raw"};
+constexpr Table kSpans{.name = "spans",
+                       .sharded_by = "trace_id",
+                       .expires = true,
+                       .time = {"tick", 10s},
+                       .rollups = kSpanRollups,
+                       .views = kSpanViews,
+                       .attributes = kSpanAttributes,
+                       .trace_column = "trace_id"};
+
+constexpr Rollup kErrorsDaily{"errors_daily", 24h, kErrorColumns, "event_count"};
+constexpr Rollup kErrorVersions{"error_versions", 24h, kVersionColumns};
+constexpr Table kErrorEvents{.name = "error_events",
+                             .sharded_by = "fingerprint",
+                             .expires = true,
+                             .time = {"time", 1ns},
+                             .rollups = kErrorRollups,
+                             .attributes = kErrorAttributes,
+                             .trace_column = "trace_id"};
+constexpr Table kErrorStates{.name = "error_states", .replaces_rows = true};
+
+constexpr Table kActivityState{.name = "activity_state", .role = Role::kProgress, .replaces_rows = true};
+constexpr Table kActivityErasedUsers{
+    .name = "activity_erased_users", .role = Role::kPermissions, .replaces_rows = true};
+
+constexpr Table kTokens{.name = "tokens", .role = Role::kPermissions, .replaces_rows = true};
+constexpr Table kUnfinishedRestores{.name = "unfinished_restores", .role = Role::kBookkeeping};
+constexpr Table kWrongRollups{.name = "wrong_rollups", .role = Role::kBookkeeping, .expires = true};
+constexpr View kUncoveredDays{"uncovered_days"};
+
+std::span<const Table* const> all_tables() {
+  static const std::vector<const Table*> tables = [] {
+    std::vector all{&kSpans,    &kErrorEvents, &kErrorStates,        &kActivityState, &kActivityErasedUsers, &kTokens,
+                    &kSettings, &kLeases,      &kUnfinishedRestores, &kWrongRollups,  &kMigrations};
+    for (const Table& table : kGitLabTables) all.push_back(&table);
+    std::ranges::sort(all, {}, &Table::name);
+    return all;
+  }();
+  return tables;
+}
+
+const Table* find_table(std::string_view name) {
+  const Table* owner = find_owner(name);
+  return owner != nullptr && owner->name == name ? owner : nullptr;
+}
+
+const Table* find_owner(std::string_view relation) {
+  const auto is_it = [&](const auto* candidate) { return candidate->name == relation; };
+  for (const Table* table : all_tables()) {
+    if (is_it(table) || std::ranges::any_of(table->rollups, is_it) || std::ranges::any_of(table->views, is_it))
+      return table;
+  }
+  return nullptr;
+}
+
+}  // namespace spanfold::store

@@ -1,0 +1,37 @@
+#include "store/upkeep/compaction.h"
+
+#include <exception>
+
+#include "base/error.h"
+#include "store/catalog.h"
+
+namespace spanfold::store {
+namespace {
+
+// A few late rows aren't worth rewriting a whole day for. The engine merges their small parts with each other.
+bool is_scattered(const Partition& partition) {
+  return partition.rows - partition.rows_in_largest_part > partition.rows / 20;
+}
+
+}  // namespace
+
+size_t merge_closed_days(Store& store, Duration quiet, const std::stop_token& cancel) {
+  size_t merged = 0;
+  std::exception_ptr failure;  // One damaged day must not keep the others from their turn.
+  for (const Partition& partition : list_partitions(store.engine())) {
+    const bool closed = partition.day != kUndated && partition.day < day_of(now()) && partition.unchanged_for >= quiet;
+    if (!closed || !is_scattered(partition)) continue;
+    try {
+      partition.shard->run({.sql = fmt::format("OPTIMIZE TABLE {} PARTITION ID {{partition:String}}", partition.table),
+                            .params = partition.params(),
+                            .cancel = cancel});
+      ++merged;
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+  return merged;
+}
+
+}  // namespace spanfold::store

@@ -1,0 +1,88 @@
+#include "store/upkeep/retention.h"
+
+#include <algorithm>
+#include <map>
+
+#include "store/catalog.h"
+#include "store/upkeep/erase.h"
+
+namespace spanfold::store {
+namespace {
+
+using Partitions = std::vector<Partition>;
+
+bool is_over_limit(const Partitions& partitions, uint64_t max_disk) {
+  std::map<const engine::Engine*, uint64_t> bytes_by_shard;
+  for (const Partition& partition : partitions) bytes_by_shard[partition.shard] += partition.bytes;
+  return max_disk > 0 &&
+         std::ranges::any_of(bytes_by_shard, [&](const auto& shard) { return shard.second > max_disk; });
+}
+
+// Drops the oldest day before `time`'s for as long as `is_due`.
+void drop_oldest_days(Partitions& partitions, Timestamp time, const std::function<bool(Day)>& is_due, Expiry& expiry) {
+  while (true) {
+    const auto oldest = std::ranges::upper_bound(partitions, kUndated, {}, &Partition::day);
+    if (oldest == partitions.end() || oldest->day >= day_of(time) || !is_due(oldest->day)) return;
+    const auto next_day = std::ranges::upper_bound(partitions, oldest->day, {}, &Partition::day);
+    std::for_each(oldest, next_day, drop_partition);
+    expiry.dropped.push_back(oldest->day);
+    partitions.erase(oldest, next_day);
+  }
+}
+
+// A row that was past the retention when it arrived lies in a later day than its own.
+RowSet misdated_rows(const Table& table, const Partitions& partitions, Timestamp time) {
+  const Sql column = Sql::name(table.time.name);
+  const auto in_units = [&](Timestamp bound) { return bound.time_since_epoch() / table.time.unit; };
+  std::vector conditions{sql("{} > {}", column, in_units(time + std::chrono::hours(1)))};
+  for (const Partition& partition : partitions) {
+    if (partition.table != table.name) continue;
+    conditions.push_back(
+        sql("day = toDate({}) AND {} < {}", partition.day, column, in_units(start_of_day(partition.day))));
+  }
+  return {&table, any_of(conditions)};
+}
+
+void delete_misdated(Store& store, Partitions& partitions, uint64_t max_disk, Timestamp time,
+                     const std::stop_token& cancel, Expiry& expiry) {
+  std::vector<std::pair<Misdated, RowSet>> found;
+  for (const Table* table : all_tables()) {
+    // On a disk that is too full for a rewrite, only dropping days makes room.
+    const auto has_room = [&](engine::Engine* shard) { return can_rewrite(*shard, table->name); };
+    if (table->time.name.empty() || !std::ranges::all_of(store.engine().shards(), has_room)) continue;
+    const RowSet rows = misdated_rows(*table, partitions, time);
+    const Sql counts =
+        sql("SELECT tenant, count() FROM {} WHERE {} GROUP BY tenant", Sql::name(table->name), rows.condition);
+    each_row(store.engine(), counts.statement(engine::Workload::kMaintenance, cancel),
+             [&](std::string_view tenant, uint64_t count) {
+               found.emplace_back(Misdated{Tenant(tenant), table->name, count}, rows);
+             });
+  }
+  std::ranges::sort(found, std::greater(), [](const auto& entry) { return entry.first.rows; });
+  for (const auto& [misdated, rows] : found) {
+    if (!is_over_limit(partitions, max_disk)) return;
+    erase_rows(store, misdated.tenant, rows, cancel);
+    expiry.misdated.push_back(misdated);
+    partitions = list_partitions(store.engine());
+  }
+}
+
+}  // namespace
+
+Expiry apply_retention(Store& store, Retention retention, Timestamp time, const std::stop_token& cancel) {
+  Partitions partitions = list_partitions(store.engine());
+  Expiry expiry;
+  drop_oldest_days(partitions, time, [&](Day day) { return is_expired(day, retention.age, time); }, expiry);
+
+  const auto over_limit = [&] { return is_over_limit(partitions, retention.max_disk); };
+  if (over_limit()) delete_misdated(store, partitions, retention.max_disk, time, cancel, expiry);
+  if (!expiry.misdated.empty()) {
+    // More of them may have arrived meanwhile, so in this pass the newest days don't count.
+    std::erase_if(partitions, [&](const Partition& partition) { return partition.day >= day_of(time); });
+  }
+  drop_oldest_days(partitions, time, [&](Day) { return over_limit(); }, expiry);
+  expiry.over_limit = over_limit();
+  return expiry;
+}
+
+}  // namespace spanfold::store

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/tenant.h"
+#include "store/store.h"
+
+namespace spanfold::store {
+
+struct Retention {
+  Duration age = Duration::max();
+  uint64_t max_disk = 0;  // For each shard. 0 is no limit.
+};
+
+// One tenant's rows of one table whose times are over an hour ahead, or were past the retention when they arrived.
+struct Misdated {
+  Tenant tenant;
+  std::string_view table;
+  uint64_t rows = 0;
+};
+
+struct Expiry {
+  std::vector<Day> dropped;
+  std::vector<Misdated> misdated;  // Those that were deleted.
+  bool over_limit = false;         // What may not be dropped is larger than `max_disk`.
+};
+
+// Drops the days that ended `age` or more before `time`. Then, until the rest fits in `max_disk`, deletes misdated
+// rows, from the tenant with most on, and last the oldest days. So a wrong clock costs nobody their history.
+// A day goes from every table and shard, each rollup in one step with its rows. Today and undated rows always stay.
+Expiry apply_retention(Store& store, Retention retention, Timestamp time = now(), const std::stop_token& cancel = {});
+
+}  // namespace spanfold::store

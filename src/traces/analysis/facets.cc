@@ -1,0 +1,115 @@
+#include "traces/analysis/facets.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include "traces/layout/span_table.h"
+
+namespace spanfold::traces {
+namespace {
+
+// One pass counts every facet: a grouping set for each, and an empty one for the total. Sums with the same condition
+// are computed once.
+Sql counting_pass(const SpanFilter& filter, const SpanSource& source) {
+  std::vector<Sql> sums;
+  for (size_t own = 0; own <= kFacetKeys.size(); ++own) {
+    std::vector<Sql> others;
+    for (size_t i = 0; i < kFacetKeys.size(); ++i) {
+      if (const SpanFilter terms = filter.on(kFacetKeys[i]); i != own && !terms.empty())
+        others.push_back(terms.condition());
+    }
+    sums.push_back(sql("sumIf({}, {})", source.weight, all_of(others)));
+  }
+  return sql(R"(
+      SELECT indexOf([255, 383, 447, 479, 495, 503, 507, 509, 510, 511],
+                     grouping(service, name, method, http_status, env, namespace, version, kind, error)) AS facet,
+             [service, name, method, http_status, env, namespace, version, toString(kind), toString(error), 'total']
+                 [facet] AS value,
+             [{}][facet] AS subtotal
+      FROM {}
+      GROUP BY GROUPING SETS (service, name, method, http_status, env, namespace, version, kind, error, ()))",
+             join(sums, ", "), source.from);
+}
+
+// A span counts for some facet if it fails the terms of one facet at most.
+Sql counts_somewhere(const SpanFilter& filter) {
+  std::vector misses{sql("0")};
+  for (const std::string_view key : kFacetKeys) {
+    if (const SpanFilter terms = filter.on(key); !terms.empty()) misses.push_back(sql("(NOT {})", terms.condition()));
+  }
+  return sql("{} AND {} <= 1", filter.except(kFacetKeys).condition(), join(misses, " + "));
+}
+
+void add_counts(store::Reader& reader, Window window, const SpanFilter& filter, size_t limit, Facets& facets) {
+  store::Needs needs = filter.needs();
+  for (const std::string_view key : kFacetKeys) needs.columns.emplace(key);
+  const Sql passes = select_spans(reader, window, counts_somewhere(filter), span_tiers(needs),
+                                  [&](const SpanSource& source) { return counting_pass(filter, source); });
+  const Sql counts = sql(R"(
+      SELECT facet - 1, value, sum(subtotal) AS count
+      FROM ({})
+      GROUP BY facet, value
+      HAVING value != '' AND count > 0
+      ORDER BY count DESC, value
+      LIMIT {} BY facet)",
+                         passes, limit);
+  reader.select(counts, [&](size_t facet, std::string value, uint64_t count) {
+    if (facet < facets.counts.size()) return facets.counts[facet].push_back({std::move(value), count});
+    facets.total = count;
+  });
+}
+
+std::optional<Durations> measure_durations(store::Reader& reader, Window window, const SpanFilter& filter) {
+  const store::Tiers tiers = span_tiers({filter.needs().columns, /*durations=*/true});
+  const Sql passes = select_spans(reader, window, filter.condition(), tiers, [](const SpanSource& source) {
+    return sql("SELECT {} AS low, {} AS high, {} AS state FROM {} HAVING count() > 0", source.shortest, source.longest,
+               source.sketch, source.from);
+  });
+  std::optional<Durations> durations;
+  reader.select(
+      sql("SELECT min(low), max(high), {} FROM ({}) HAVING count() > 0", merged_percentiles(sql("state")), passes),
+      [&](Duration shortest, Duration longest, const std::vector<double>& quantiles) {
+        durations = {shortest, longest, Percentiles::from_sketch(quantiles, shortest, longest)};
+      });
+  return durations;
+}
+
+}  // namespace
+
+Percentiles Percentiles::from_sketch(const std::vector<double>& quantiles, Duration shortest, Duration longest) {
+  const auto estimate = [&](size_t i) {
+    if (quantiles.at(i) >= static_cast<double>(longest.count())) return longest;
+    return std::max(shortest, Duration(std::llround(quantiles[i])));
+  };
+  return {estimate(0), estimate(1), estimate(2)};
+}
+
+Facets count_facets(store::Reader& reader, const SpanQuery& query, size_t values_per_facet) {
+  const SpanFilter filter = SpanFilter::plan(reader, query);
+  Facets facets;
+  reader.in_parallel([&](store::Reader& own) { add_counts(own, query.window, filter, values_per_facet, facets); },
+                     [&](store::Reader& own) { facets.durations = measure_durations(own, query.window, filter); });
+  return facets;
+}
+
+ValueCounts top_values(store::Reader& reader, Window window, const SpanFilter& filter, std::string_view key,
+                       size_t limit) {
+  store::Needs needs = filter.needs();
+  needs.columns.emplace(key);
+  const Sql text = span_column({std::string(key)}).as_text();
+  const Sql passes = select_spans(reader, window, filter.condition(), span_tiers(needs), [&](const SpanSource& source) {
+    return sql("SELECT {} AS value, {} AS subtotal FROM {} GROUP BY value", text, source.count, source.from);
+  });
+  ValueCounts values;
+  reader.select(sql(R"(
+      SELECT value, sum(subtotal) AS count FROM ({})
+      GROUP BY value HAVING value != '' ORDER BY count DESC, value LIMIT {})",
+                    passes, limit),
+                [&](std::string value, uint64_t count) { values.push_back({std::move(value), count}); });
+  return values;
+}
+
+}  // namespace spanfold::traces

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "traces/graph/trace_tree.h"
+
+namespace spanfold::traces {
+
+// Each span's own time on the critical path. With children clipped to their parent, the path runs back from the
+// root's end into the child that finished last, and goes on from that child's start. The times add up to the root's
+// duration, and other trees get none.
+std::vector<Duration> critical_times(std::span<const StoredSpan> spans, const Tree& tree);
+
+}  // namespace spanfold::traces

@@ -1,0 +1,60 @@
+#include "traces/layout/trace_summary.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "store/tables.h"
+
+namespace spanfold::traces {
+namespace {
+
+// Some columns of the summary, from its `view` and from what stands in for that.
+Sql from_covered(store::Reader& reader, const auto& view, SqlLiteral columns, const Sql& condition) {
+  if (!reader.uses_rollups()) return reader.from(store::kTraceSummaryFromRaw, condition);
+  const std::vector<store::Day> gaps = reader.use_rollup(store::kTraceSummary);
+  if (gaps.empty()) return reader.from(view, condition);
+  return sql("(SELECT {0} FROM {1} UNION ALL SELECT {0} FROM {2}) WHERE {3}", sql(columns),
+             reader.from(view, sql("toUInt16(day) NOT IN {}", gaps)),
+             reader.from(store::kTraceSummaryFromRaw, sql("toUInt16(day) IN {}", gaps)), condition);
+}
+
+}  // namespace
+
+std::vector<Placement> locate(store::Reader& reader, std::span<const TraceId> ids) {
+  if (ids.empty()) return {};
+  const Sql rows = from_covered(reader, store::kTraceTicks, "trace_id, tick", sql("trace_id IN {}", ids));
+  const Sql settings = reader.uses_rollups() && ids.size() == 1 ? sql(kPointRead) : Sql();
+  std::set<std::pair<TraceId, Tick>> places;
+  reader.select(sql("SELECT trace_id, tick FROM {} {}", rows, settings),
+                [&](TraceId id, Tick tick) { places.emplace(id, tick); });
+
+  std::vector<Placement> traces;
+  for (const auto& [id, tick] : places) {
+    if (traces.empty() || traces.back().trace_id != id) traces.push_back({id});
+    traces.back().ticks.push_back(tick);
+  }
+  return traces;
+}
+
+Sql spans_of(std::span<const Placement> traces) {
+  std::vector<TraceId> ids;
+  std::vector<std::pair<Tick, TraceId>> places;
+  for (const auto& [id, ticks] : traces) {
+    ids.push_back(id);
+    for (const Tick tick : ticks) places.emplace_back(tick, id);
+  }
+  if (places.size() == 1) return sql("tick = {} AND trace_id = {}", places.front().first, ids.front());
+
+  // The places travel in the statement's text, and traces that run for days have any number of them.
+  constexpr size_t kMostPlaces = 20'000;
+  if (places.size() <= kMostPlaces) return sql("(tick, trace_id) IN {}", places);
+  const auto [first, last] = std::ranges::minmax(places);
+  return sql("tick BETWEEN {} AND {} AND trace_id IN {}", first.first, last.first, ids);
+}
+
+Sql from_summary(store::Reader& reader, const Sql& condition) {
+  return from_covered(reader, store::kTraceSummary, "tenant, trace_id, tick, first_start, last_end", condition);
+}
+
+}  // namespace spanfold::traces

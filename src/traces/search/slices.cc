@@ -1,0 +1,69 @@
+#include "traces/search/slices.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "traces/layout/span_table.h"
+#include "traces/layout/tick.h"
+
+namespace spanfold::traces {
+namespace {
+
+constexpr int kSliceGrowth = 8;
+
+}  // namespace
+
+Sql Slice::condition() const {
+  const Sql in_window = spans_in(window);
+  const bool has_gaps =
+      !buckets.empty() && kBucketWidth * std::ssize(buckets) < whole_buckets(window, kBucketWidth).length();
+  return has_gaps ? all_of({in_window, spans_in_buckets(buckets, kBucketWidth)}) : in_window;
+}
+
+Slices::Slices(store::Reader& reader, const SpanFilter& filter, Window window, uint64_t spans)
+    : reader_(reader), filter_(filter), rest_(window), uncounted_(whole_buckets(window, kBucketWidth)), spans_(spans) {}
+
+std::optional<Slice> Slices::next() {
+  if (rest_.empty()) return std::nullopt;
+  if (!reader_.uses_rollups() || filter_.names_traces()) return Slice{std::exchange(rest_, {rest_.from, rest_.from})};
+
+  // It takes a tick at a time, as if each bucket's spans were spread evenly.
+  Slice slice{rest_};
+  for (double taken = 0;
+       taken < static_cast<double>(spans_) && !rest_.empty() && (!counted_.empty() || count_earlier_buckets());) {
+    const auto [start, spans] = counted_.front();
+    const auto number = static_cast<uint32_t>(start.time_since_epoch() / kBucketWidth);
+    if (slice.buckets.empty() || slice.buckets.back() != number) slice.buckets.push_back(number);
+    const Timestamp end = std::min<Timestamp>(rest_.to, start + kBucketWidth);
+    rest_.to = std::max(rest_.from, align_down(end - Duration(1), kTickLength));
+    taken += static_cast<double>(spans) * (std::chrono::duration<double>(end - rest_.to) / kBucketWidth);
+    if (rest_.to == start) counted_.pop_front();
+  }
+  if (slice.buckets.empty()) return std::nullopt;
+  slice.window.from = rest_.to;
+  spans_ *= kSliceGrowth;
+  return slice;
+}
+
+// Reads ever further back until it finds buckets that can hold a match, and says whether it did.
+bool Slices::count_earlier_buckets() {
+  const SpanFilter matching = filter_.within(kColumnKeys);
+  const store::Rollup finest = span_tiers(matching.needs()).back();
+  while (counted_.empty() && !uncounted_.empty()) {
+    const Window stretch{uncounted_.to - std::min(reach_, uncounted_.length()), uncounted_.to};
+    uncounted_.to = stretch.from;
+    reach_ = reach_ < std::chrono::days(365) ? reach_ * kSliceGrowth : kLatest - kEarliest;
+
+    const Sql counts = select_spans(reader_, stretch, matching.condition(), {finest}, [](const SpanSource& source) {
+      return sql("SELECT intDiv({}, {}) AS number, {} FROM {} GROUP BY number", source.start, Duration(kBucketWidth),
+                 source.count, source.from);
+    });
+    std::map<Timestamp, uint64_t, std::greater<>> buckets;
+    reader_.select(counts, [&](int64_t number, uint64_t spans) { buckets[Timestamp(kBucketWidth * number)] += spans; });
+    for (const auto& [start, spans] : buckets) counted_.push_back({start, spans});
+  }
+  return !counted_.empty();
+}
+
+}  // namespace spanfold::traces

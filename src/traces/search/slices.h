@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/reader.h"
+#include "traces/layout/span_filter.h"
+
+namespace spanfold::traces {
+
+// A stretch of a window.
+struct Slice {
+  Window window;
+  std::vector<uint32_t> buckets;  // Of five minutes: the only ones that can hold a match. Empty when any can.
+
+  Sql condition() const;
+};
+
+// Cuts a window into slices from its end backwards, for a list that stops as soon as its page is full.
+// The tiers say how many spans can match in each bucket, so slices grow by spans and not by time, and a bucket
+// without any is never read. Where the tiers are off or of no use, the whole window is one slice.
+class Slices {
+ public:
+  // The first slice has about `spans` candidates, and each further one several times more.
+  Slices(store::Reader& reader, const SpanFilter& filter, Window window, uint64_t spans);
+
+  // Nothing once the rest of the window has no match.
+  std::optional<Slice> next();
+
+ private:
+  struct Bucket {
+    Timestamp start;
+    uint64_t spans;
+  };
+
+  bool count_earlier_buckets();
+
+  store::Reader& reader_;
+  const SpanFilter& filter_;
+  Window rest_;
+  Window uncounted_;
+  uint64_t spans_;
+  Duration reach_ = std::chrono::hours(6);
+  std::deque<Bucket> counted_;  // Newest first.
+};
+
+}  // namespace spanfold::traces

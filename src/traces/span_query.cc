@@ -1,0 +1,42 @@
+#include "traces/span_query.h"
+
+#include <algorithm>
+
+#include "model/span.h"
+
+namespace spanfold::traces {
+namespace {
+
+using Type = query::Key::Type;
+
+constexpr std::array<std::string_view, 2> kTruths{"true", "false"};
+
+constexpr auto kKeys = std::to_array<query::Key>({
+    {"service"},
+    {"name"},
+    {"method"},
+    {"http_status"},
+    {"env"},
+    {"namespace"},
+    {"version"},
+    {.name = "kind", .type = Type::kChoice, .values = kKindNames},
+    {.name = "error", .type = Type::kChoice, .values = kTruths},
+    {.name = "status", .type = Type::kChoice, .values = kStatusNames},
+    {.name = "root", .type = Type::kChoice, .values = kTruths},
+    {"min_duration", Type::kFloor, "duration"},
+    {"max_duration", Type::kCeiling, "duration"},
+    {"pid", Type::kAttribute, "process.pid"},
+    {"tid", Type::kAttribute, "thread.id"},
+    {"trace_id", Type::kSearchableTraceId},
+    {"attr.KEY", Type::kAttribute},
+});
+
+}  // namespace
+
+bool is_column_key(std::string_view key) { return std::ranges::find(kColumnKeys, key) != kColumnKeys.end(); }
+
+query::Vocabulary span_keys() { return kKeys; }
+
+SpanQuery parse_span_query(Window window, const Terms& terms) { return {window, query::parse_filters(terms, kKeys)}; }
+
+}  // namespace spanfold::traces
