@@ -257,6 +257,10 @@ paths:
         - $ref: "#/components/parameters/rollups"
         - $ref: "#/components/parameters/spanFilters"
         - { name: facet_limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 50 } }
+        - name: facet
+          in: query
+          description: Further keys to count, such as `attr.k8s.pod.name`.
+          schema: { type: array, items: { type: string }, maxItems: 20 }
       responses:
         "200":
           description: The answer.
@@ -309,7 +313,7 @@ paths:
         - $ref: "#/components/parameters/step"
         - name: group_by
           in: query
-          description: Adds `series` for a facet's ten largest values.
+          description: Adds `series` for the ten largest values of a facet or of `attr.KEY`.
           schema: { type: string }
           example: service
       responses:
@@ -330,6 +334,79 @@ paths:
                       required: [value, points]
                       properties: { value: { type: string }, points: { $ref: "#/components/schemas/Points" } }
                   meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/breakdown:
+    get:
+      operationId: getBreakdown
+      tags: [Traces]
+      summary: The matching spans' figures for each combination of some keys' values
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/spanFilters"
+        - $ref: "#/components/parameters/limit"
+        - name: by
+          in: query
+          required: true
+          description: Facets' keys or `attr.KEY`.
+          schema: { type: array, items: { type: string }, minItems: 1, maxItems: 3 }
+          example: [service]
+        - {
+            name: sort,
+            in: query,
+            description: Descending.,
+            schema: { enum: [count, errors, p95, total], default: count },
+          }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows, distinct, meta]
+                properties:
+                  rows:
+                    type: array
+                    items:
+                      type: object
+                      required: [values, count, errors, total_ns, p50_ns, p95_ns, p99_ns]
+                      properties:
+                        values:
+                          type: array
+                          items: { type: [string, "null"] }
+                          description: One for each `by`; null where the spans lack the key.
+                        count: { type: integer }
+                        errors: { type: integer }
+                        total_ns: { type: number, description: The sum of the durations. }
+                        p50_ns: { type: integer }
+                        p95_ns: { type: integer }
+                        p99_ns: { type: integer }
+                  distinct: { type: integer, description: "How many rows there are, whatever the limit." }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/progress:
+    get:
+      operationId: getProgress
+      tags: [Traces]
+      summary: How far the tenant's running queries have read, all together
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      responses:
+        "200":
+          description: Both are 0 when none is running.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows_read, rows_to_read]
+                properties: { rows_read: { type: integer }, rows_to_read: { type: integer } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/suggest:
@@ -1253,7 +1330,7 @@ paths:
                       required: [day, problem, table, rollup, part, repaired, message]
                       properties:
                         day: { $ref: "#/components/schemas/StoredDay" }
-                        problem: { enum: [differs, damaged_rollup, damaged_rows, set_aside] }
+                        problem: { enum: [differs, damaged_rollup, damaged_rows, set_aside, missing_shapes] }
                         table: { type: string }
                         rollup: { type: [string, "null"] }
                         part: { type: string }
@@ -1667,12 +1744,17 @@ components:
       in: query
       description: A bucket's length, such as `5m`. By default one that suits the window.
       schema: { type: string }
-    sort: { name: sort, in: query, description: Descending., schema: { enum: [start, duration], default: start } }
+    sort:
+      name: sort
+      in: query
+      description: Descending. `span_duration` ranks a trace by its longest matching span in the window.
+      schema: { enum: [start, duration, span_duration], default: start }
     spanFilters:
       name: filters
       in: query
       description: >-
-        On one and the same span: `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`.
+        On one and the same span: `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`,
+        which also finds an array's element. `attr.KEY`, `http_status` and `duration` compare with `>=`, `<=`, `>` and `<`.
         Repeats of `key=` mean any of them; all else must hold. With `trace_id` and no window, the window is all time.
       schema:
         type: object
@@ -1688,6 +1770,8 @@ components:
           status: { enum: [unset, ok, error] }
           error: { type: boolean }
           root: { type: boolean }
+          entry: { type: boolean, description: "Spans of kind server or consumer, and roots." }
+          duration: { type: string, description: As in `duration>1s`. }
           min_duration: { type: string, description: Such as `250ms`. }
           max_duration: { type: string }
           pid: { type: integer }
@@ -1776,7 +1860,11 @@ components:
       in: query
       description: "For the sync worker: events from before this time are not deleted."
       schema: { type: string }
-    day: { name: day, in: query, description: A date. By default every stored day., schema: { type: string } }
+    day:
+      name: day
+      in: query
+      description: Dates. By default every stored day.
+      schema: { type: array, items: { type: string } }
     jaegerService: { name: service, in: query, required: true, schema: { type: string }, example: cart }
   responses:
     Failure:
@@ -1834,6 +1922,10 @@ components:
           description: "`raw`, and the names of the rollups that were read."
         rows_read: { type: integer }
         elapsed_ms: { type: number }
+        unconverted_days:
+          type: array
+          items: { $ref: "#/components/schemas/Date" }
+          description: After an upgrade, the days whose spans the answer lacks so far.
         from: { $ref: "#/components/schemas/Time" }
         to: { $ref: "#/components/schemas/Time" }
     Failure:
@@ -1920,6 +2012,8 @@ components:
         root_name: { type: string }
         root_status: { enum: [unset, ok, error] }
         has_root: { type: boolean, description: "If false, the earliest span stands in for the root." }
+        span_id: { $ref: "#/components/schemas/SpanId", description: "With `sort=span_duration`, the longest match." }
+        span_duration_ns: { type: integer }
     Span:
       type: object
       description: With `detail=outline` it has only the required fields.

@@ -53,7 +53,7 @@ it("the transport knows no subject", () => {
 });
 
 it("only the layout names the span tables", () => {
-  const naming = files.filter(({ text }) => /store::kSpans\b|FROM spans\b/.test(text));
+  const naming = files.filter(({ text }) => /store::kSpans\b|FROM (spans|span_rows)\b/.test(text));
   assert.deepEqual(
     naming.map(({ path }) => path).filter((path) => !/^(traces\/layout\/|store\/tables\.)/.test(path)),
     [],

@@ -58,9 +58,10 @@ AS SELECT toStartOfHour(Timestamp) AS Hour, ServiceName, SpanName, StatusCode,
 INSERT INTO otel_traces
 SELECT fromUnixTimestamp64Nano(start), lower(hex(trace_id)), lower(hex(span_id)),
        if(root, '', lower(hex(parent_span_id))), name, initcap(toString(kind)), service,
-       mapApply((key, typed) -> (key, typed[2]), JSONExtract(resource, 'Map(String, Array(String))')),
-       attributes, duration, initcap(toString(status))
-FROM spans
+       of_resource.shared, mapConcat(of_span.shared, attributes), duration, initcap(toString(status))
+FROM span_rows
+LEFT ANY JOIN (SELECT id, attributes AS shared FROM span_shapes) AS of_span ON of_span.id = shape
+LEFT ANY JOIN (SELECT id, attributes AS shared FROM span_shapes) AS of_resource ON of_resource.id = resource_id
 SETTINGS max_insert_threads = 2, min_insert_block_size_rows = 4000000, min_insert_block_size_bytes = 0,
          max_memory_usage = 0;
 

@@ -6,14 +6,14 @@
 namespace spanfold::api {
 
 template <typename Batch>
-Batch& Intake::add_batch(const Services& services, const Tenant& tenant) {
-  auto batch = std::make_unique<Batch>(tenant, services.store.retention(), tally());
+Batch& Intake::add_batch(const Services& services, const Tenant& tenant, auto&... more) {
+  auto batch = std::make_unique<Batch>(tenant, services.store.retention(), tally(), more...);
   return static_cast<Batch&>(*delivery_.batches.emplace_back(std::move(batch)));
 }
 
 Intake::Intake(const Services& services, const Tenant& tenant)
     : committer_(services.committer),
-      spans_(add_batch<traces::SpanBatch>(services, tenant)),
+      spans_(add_batch<traces::SpanBatch>(services, tenant, services.shaper)),
       errors_(add_batch<errors::ErrorBatch>(services, tenant)) {}
 
 void Intake::set_origin(const Origin& origin) {

@@ -16,6 +16,10 @@ namespace spanfold::ingest {
 class Committer;
 }
 
+namespace spanfold::traces {
+class Shaper;
+}  // namespace spanfold::traces
+
 namespace spanfold::net {
 class BodyBudget;
 class Traffic;
@@ -41,6 +45,7 @@ using net::Write;
 struct Services {
   store::Store& store;
   ingest::Committer& committer;
+  traces::Shaper& shaper;
   access::Tokens& tokens;
   access::IngestLimit& ingest_limit;
   store::Health& health;

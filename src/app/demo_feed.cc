@@ -38,17 +38,22 @@ void store_demo_activity(store::Store& store) {
 }
 
 void refuse_real_data(store::Store& store) {
-  const auto refuse_any = [&](const store::Table& table, const Sql& is_real) {
+  const auto refuse_any = [&](const store::Table& table, const Sql& is_real, const store::Table& named) {
     if (!store::holds_any(store.engine(), table, sql("tenant != {} OR {}", Tenant().name(), is_real), {})) return;
     throw WrongCall(fmt::format(
         "--demo would mix generated data with this store's own ({}): give it a new --data, or serve without it",
-        table.name));
+        named.public_name()));
   };
   for (const store::Table* table : store::all_tables()) {
-    if (!table->attributes.empty()) refuse_any(*table, sql("NOT JSONHas(resource, {})", demo::kDemoMark.key));
+    if (table->dictionary != nullptr) {
+      refuse_any(*table->dictionary, sql("is_resource AND NOT mapContains(attributes, {})", demo::kDemoMark.key),
+                 *table);
+    } else if (!table->attributes.empty()) {
+      refuse_any(*table, sql("NOT JSONHas(resource, {})", demo::kDemoMark.key), *table);
+    }
   }
   for (const activity::Table& table : activity::tables())
-    refuse_any(table.stored(), sql("version > {}", demo::kLastDemoVersion));
+    refuse_any(table.stored(), sql("version > {}", demo::kLastDemoVersion), table.stored());
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/size.h"
 #include "store/upkeep/health.h"
 #include "store/upkeep/upkeep.h"
+#include "traces/layout/conversion.h"
 
 namespace spanfold::app {
 
@@ -32,6 +33,17 @@ std::vector<Job> all_jobs(const api::Services& services, const JobOptions& optio
       {"checking the store", 1s, std::bind_front(&store::Health::check, &services.health), kEveryServer},
   };
   if (options.backfill) jobs.push_back({"backfill", 5s, std::bind_front(&store::Upkeep::fill_gaps, upkeep)});
+  if (!store.unconverted_days().empty()) {
+    jobs.push_back({.name = std::string(kConversionJob),
+                    .interval = 5s,
+                    .run = std::bind_front(traces::convert_spans, std::ref(store)),
+                    .first_run = Periodic::kAtOnce});
+    jobs.push_back({"watching the conversion", 2s,
+                    [&store](const std::stop_token&) {
+                      if (!store.unconverted_days().empty()) store.reload_unconverted_days();
+                    },
+                    kEveryServer});
+  }
   if (demo != nullptr) jobs.push_back({"demo", 2s, [demo](const std::stop_token&) { demo->catch_up(); }});
   if (store.is_shared()) {
     jobs.push_back(

@@ -25,6 +25,8 @@ struct Job {
   Periodic::FirstRun first_run = Periodic::kAfterInterval;
 };
 
+inline std::string lease_of(std::string_view job) { return "job/" + std::string(job); }
+
 // Runs each job on a thread of its own, so that a long one delays no other. Destruction stops them and waits.
 class Scheduler {
  public:

@@ -2,17 +2,35 @@
 
 #include "app/pages.h"
 #include "app/routes.h"
+#include "base/log.h"
 #include "ingest/committer.h"
 #include "net/grpc/server.h"
 #include "net/http/server.h"
 #include "store/backup/backup.h"
 #include "store/upkeep/health.h"
+#include "traces/layout/conversion.h"
+#include "traces/layout/shaper.h"
 
 namespace spanfold::app {
 namespace {
 
 // How long queries and uploads may go on once the server is stopping.
 constexpr Duration kGrace = std::chrono::seconds(5);
+
+// A small store is converted before anyone can see it lack a day. What is left is the job's.
+void convert_if_quick(store::Store& store) {
+  constexpr uint64_t kFewSpans = 200'000;
+  constexpr size_t kFewDays = 40;
+  if (store.unconverted_days().empty() || store.unconverted_days().size() > kFewDays ||
+      traces::count_unconverted(store) > kFewSpans)
+    return;
+  try {
+    store::Lease turn(store.leases(), lease_of(kConversionJob));
+    if (turn.try_hold()) traces::convert_spans(store);
+  } catch (const Error& error) {
+    log::error("{}: {}", kConversionJob, error.what());
+  }
+}
 
 }  // namespace
 
@@ -24,11 +42,12 @@ struct Server::Parts {
   net::Budgets budgets{options.store.limits.memory};
   net::Traffic traffic;
   ingest::Committer committer{store, {.queue_bytes = options.store.limits.memory / 16}};
+  traces::Shaper shaper;
   access::Tokens tokens{store.engine(), options.tokens, store.is_shared()};
   access::IngestLimit ingest_limit{options.ingest_rate};
   store::Health health{store.engine()};
   net::Gate gate{options.gate, tokens};
-  api::Services services{store, committer, tokens, ingest_limit, health, budgets.arriving, traffic};
+  api::Services services{store, committer, shaper, tokens, ingest_limit, health, budgets.arriving, traffic};
   net::Dispatcher dispatcher{all_routes(services), page_reply, gate, budgets, traffic, ingest_limit};
   std::optional<DemoFeed> demo;
   std::optional<Scheduler> scheduler;
@@ -53,6 +72,7 @@ Server::~Server() {
 void Server::start() {
   const Options& options = parts_->options;
   store::refuse_unfinished_restore(parts_->store);
+  convert_if_quick(parts_->store);
   if (options.demo) parts_->demo.emplace(parts_->services);
   parts_->store.remember_retention();
   parts_->scheduler.emplace(parts_->store.leases(),

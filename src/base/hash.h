@@ -10,7 +10,7 @@ namespace spanfold {
 
 Uint128 hash128(std::string_view bytes);
 
-// A 128-bit hash of a row's identifying fields: texts, and values without padding. It is never stored.
+// A 128-bit hash of a row's identifying fields: texts, and values without padding.
 template <typename... Fields>
 Uint128 hash_fields(const Fields&... fields) {
   thread_local std::string buffer;

@@ -39,7 +39,7 @@ ApiOptions& ApiOptions::paging() {
 }
 
 ApiOptions& ApiOptions::filters() {
-  filters_ = &command_->arguments("FILTER", "key=value, key!=value or key~=text", /*needs_one=*/false);
+  filters_ = &command_->arguments("FILTER", "key=value, key!=value, key~=text or 'key>=number'", /*needs_one=*/false);
   return *this;
 }
 
@@ -69,8 +69,9 @@ client::Query ApiOptions::query() const {
   if (!filters_) return query;
   for (const std::string& filter : *filters_) {
     const auto term = Term::parse(filter);
-    if (!term) throw WrongCall(excerpt(filter) + " is no filter: write key=value, key!=value or key~=text");
-    query.emplace_back(term->parameter_name(), term->value);
+    if (!term)
+      throw WrongCall(excerpt(filter) + " is no filter: write key=value, key!=value, key~=text or 'key>=number'");
+    query.push_back(term->to_parameter());
   }
   return query;
 }
@@ -81,6 +82,12 @@ void ApiOptions::print(const json::value& reply, const Printer& printer) const {
     return;
   }
   printer(reply.as_object());
+  const json::value* meta = reply.as_object().if_contains("meta");
+  if (const json::value* days = meta ? meta->as_object().if_contains("unconverted_days") : nullptr) {
+    std::fflush(stdout);
+    fmt::print(stderr, "This lacks spans up to {}, which are still being converted since the upgrade.\n",
+               printable(days->as_array().back().as_string()));
+  }
   if (const auto* cursor = reply.as_object().if_contains("next_cursor"); cursor && cursor->is_string()) {
     std::fflush(stdout);
     fmt::print(stderr, "For the next page, add --cursor {}\n", printable(cursor->get_string()));

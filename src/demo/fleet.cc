@@ -39,6 +39,14 @@ constexpr std::array<std::string_view, 3> kZones{"eu-west-1a", "eu-west-1b", "eu
 
 const ServiceInfo& info_of(Service service) { return kServiceInfos[std::to_underlying(service)]; }
 
+// Its class path makes it a few kilobytes long, as real ones are.
+std::string java_command_line(std::string_view service) {
+  std::string line = "/usr/bin/java -Xmx2g -javaagent:/otel/agent.jar -cp /app/classes";
+  for (int library = 1; library <= 70; ++library)
+    line += fmt::format(":/app/libs/shop-common{}-2.{}.0.jar", library, library % 9);
+  return fmt::format("{} example.shop.{}.Main", line, service);
+}
+
 class Fleet {
  public:
   Fleet() {
@@ -62,12 +70,11 @@ class Fleet {
     const bool next_version = staging || (replica >= 2 && replica == info.pods - 2);
     const uint64_t node = random_.below(12);
     const auto text = [&](std::string_view value) { return Value::of_string(arena_.copy(value)); };
-    const std::array<Attribute, 11> resource{{
+    std::vector<Attribute> resource{{
         {"service.name", text(info.name)},
         {"service.namespace", text(info.team)},
         {"service.version", text(next_version ? info.next_version : info.version)},
         {"deployment.environment.name", text(staging ? "staging" : "production")},
-        {"k8s.pod.name", text(fmt::format("{}-{:010x}", info.name, random_.next() >> 24))},
         {"k8s.node.name", text(fmt::format("node-{:02}", node))},
         {"cloud.availability_zone", text(kZones[node % kZones.size()])},
         {"process.pid", Value::of_int(static_cast<int64_t>(7 + random_.below(90)), arena_)},
@@ -75,6 +82,8 @@ class Fleet {
         {"telemetry.sdk.language", text(kLanguages[std::to_underlying(info.runtime)])},
         kDemoMark,
     }};
+    if (info.runtime == Runtime::kJava)
+      resource.push_back({"process.command_line", text(java_command_line(info.name))});
     const Origin origin{.resource = arena_.copy(Attributes(resource)), .scope = {"shop.telemetry", "1.4.0"}};
     pods_.push_back({pods_.size(), service, next_version, origin});
   }
@@ -94,6 +103,19 @@ const Fleet& fleet() {
 
 std::string_view name_of(Service service) { return info_of(service).name; }
 Runtime runtime_of(Service service) { return info_of(service).runtime; }
+
+int64_t Pod::generation_at(Timestamp time) const {
+  constexpr Duration kLifetime = std::chrono::hours(12);
+  return (time.time_since_epoch() + kLifetime * static_cast<int64_t>(index) / static_cast<int64_t>(kPods)) / kLifetime;
+}
+
+Origin Pod::origin_in(int64_t generation, Arena& arena) const {
+  const uint64_t suffix = Random(static_cast<uint64_t>(generation) * kPods + index).next() >> 24;
+  std::vector resource(origin.resource.begin(), origin.resource.end());
+  resource.push_back(
+      {"k8s.pod.name", Value::of_string(arena.copy(fmt::format("{}-{:010x}", name_of(service), suffix)))});
+  return {arena.copy(Attributes(resource)), origin.scope};
+}
 
 std::span<const Pod> all_pods() { return fleet().all(); }
 

@@ -7,6 +7,7 @@
 #include "model/span.h"
 
 // The shop's services and the pods that run them. They are the same for every seed.
+// Each pod is replaced twice a day by one with another name.
 namespace spanfold::demo {
 
 enum class Service {
@@ -31,7 +32,11 @@ struct Pod {
   size_t index = 0;  // In `all_pods`.
   Service service{};
   bool next_version = false;  // It runs the release that is being rolled out.
-  Origin origin;
+  Origin origin;              // Without its name.
+
+  // Counts its replacements.
+  int64_t generation_at(Timestamp time) const;
+  Origin origin_in(int64_t generation, Arena& arena) const;
 };
 
 std::string_view name_of(Service service);

@@ -1,6 +1,7 @@
 #include "demo/recording.h"
 
 #include <algorithm>
+#include <optional>
 
 #include <fmt/core.h>
 
@@ -28,8 +29,13 @@ size_t Recording::flush(SpanSink& sink) {
   for (const Pod& pod : all_pods()) {
     std::vector<Span>& spans = spans_[pod.index];
     if (spans.empty()) continue;
-    sink.set_origin(pod.origin);
-    for (const Span& span : spans) sink.add(span);
+    const auto generation_of = [&](const Span& span) { return pod.generation_at(span.start); };
+    std::ranges::stable_sort(spans, {}, generation_of);
+    for (std::optional<int64_t> generation; const Span& span : spans) {
+      if (std::exchange(generation, generation_of(span)) != generation_of(span))
+        sink.set_origin(pod.origin_in(*generation, arena_));
+      sink.add(span);
+    }
     count += spans.size();
     spans.clear();
   }

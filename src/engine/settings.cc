@@ -21,6 +21,7 @@ Settings statement_settings(Workload workload, const Limits& limits) {
       {"compile_sort_description", "0"},
       // Handing each small read to a pool of threads can cost more than the read.
       {"local_filesystem_read_method", "pread"},
+      {"precise_float_parsing", "1"},
       {"async_insert", "0"},
       {"max_partitions_per_insert_block", "0"},
       {"mutations_sync", "2"},
@@ -31,6 +32,8 @@ Settings statement_settings(Workload workload, const Limits& limits) {
       {"min_free_disk_space_for_temporary_data", std::to_string(2 * DiskReserve::kFloor)},
   };
   if (workload != Workload::kIngest) settings["max_memory_usage"] = std::to_string(statement_memory);
+  // The engine sizes a block by its rows, and these statements read the largest that there are.
+  if (workload == Workload::kMaintenance) settings["max_block_size"] = "1024";
   if (workload == Workload::kQuery) {
     settings["max_execution_time"] = std::to_string(std::chrono::duration<double>(limits.query_time).count());
   }

@@ -12,6 +12,7 @@
 #include "base/time.h"
 #include "engine/block.h"
 #include "model/tenant.h"
+#include "store/dictionary.h"
 #include "store/reader.h"
 
 namespace spanfold::ingest {
@@ -41,6 +42,11 @@ struct Target {
                           std::span<std::vector<uint32_t>> new_rows) = nullptr;
 };
 
+// The entries of the table's dictionary that a batch's rows refer to. Derive from it to add the other columns.
+struct Entries : engine::Block {
+  std::vector<store::EntryKey> keys;  // One for each row.
+};
+
 // One tenant's rows on their way into one table. Derive from it to add the other columns (engine/block.h).
 class Batch : public engine::Block {
  public:
@@ -51,16 +57,21 @@ class Batch : public engine::Block {
   // One for each row.
   std::span<const RowKey> keys() const { return keys_; }
 
+  virtual const Entries* entries() const { return nullptr; }
+
  protected:
   Batch(const Target& target, Tenant tenant, Duration retention)
       : target_(target), tenant_(std::move(tenant)), retention_(retention) {}
 
   Timestamp arrival() const { return arrival_; }
 
+  store::Day day_for(Timestamp time) const { return store::partition_of(time, arrival_, retention_); }
+
   // Begins a row, and fills its `tenant` and `day`.
-  void add_row(const RowKey& key) {
+  void add_row(const RowKey& key) { add_row(key, day_for(key.time)); }
+  void add_row(const RowKey& key, store::Day day) {
     keys_.empty() ? tenants_.add(tenant_.name()) : tenants_.repeat();
-    days_.add(store::partition_of(key.time, arrival_, retention_));
+    days_.add(day);
     keys_.push_back(key);
   }
 

@@ -20,6 +20,7 @@ constexpr auto kBusySpacing = 600ms;  // After a commit that several requests sh
 constexpr size_t kEnoughRows = 16'000;
 // A sender that is back this soon after its answer was waiting for it.
 constexpr auto kTurnaround = 50ms;
+constexpr auto kTurnaroundOfRow = 10us;  // More, for making, sending and decoding each.
 
 }  // namespace
 
@@ -33,6 +34,7 @@ void Committer::submit(Delivery delivery, std::function<void(Outcome)> done) {
   for (const auto& batch : delivery.batches) {
     rows += batch->keys().size();
     bytes += batch->bytes() + batch->keys().size_bytes();
+    if (batch->entries() != nullptr) bytes += batch->entries()->bytes();
   }
   if (rows == 0) {
     record(delivery.tally);
@@ -108,13 +110,14 @@ std::vector<Committer::Waiter> Committer::next_group(const std::stop_token& stop
 // The group is big enough, or it can't grow because every sender is in it.
 bool Committer::waiting_is_pointless() const {
   return waiting_rows_ >= kEnoughRows || queued_bytes_ >= options_.queue_bytes / 4 ||
-         (waiting_.size() >= senders_ && Clock::now() < last_answered_ + kTurnaround);
+         (waiting_.size() >= senders_ &&
+          Clock::now() < last_answered_ + kTurnaround + kTurnaroundOfRow * waiting_rows_);
 }
 
 void Committer::write(std::vector<Waiter>& group) {
   if (store_.options().is_embedded() || store_.options().sole_writer) return write_tables(group);
   // Another server may be sent the same rows. So the servers take turns, and each asks what the others have stored.
-  writers_.clear();
+  for (const auto& [target, writer] : writers_) writer->forget_rows();
   try {
     store::Lease turn(store_.leases(), "commit");
     turn.hold(3 * store::Leases::kTerm);

@@ -68,7 +68,10 @@ void Repeats::learn_horizons(store::Reader& reader, std::span<const Batch* const
     if (minutes.try_emplace(minute).second) unknown.push_back(minute);
   }
   minute_count_ += unknown.size();
-  target_.find_newest(reader, unknown, [&](Timestamp newest) { minutes.at(minute_of(newest)).horizon = newest; });
+  target_.find_newest(reader, unknown, [&](Timestamp newest) {
+    Timestamp& horizon = minutes.at(minute_of(newest)).horizon;
+    horizon = std::max(horizon, newest);
+  });
 }
 
 void Repeats::ask_store(store::Reader& reader, std::span<const Batch* const> batches, Identities& stored,

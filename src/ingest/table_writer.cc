@@ -59,6 +59,13 @@ std::vector<TableWriter::Written> TableWriter::write(std::span<const Batch* cons
   return outcomes;
 }
 
+// Repeats need their entries too: an earlier attempt may have ended before it could confirm them.
+void TableWriter::insert(std::span<const Batch* const> batches, std::span<const std::string> blocks) {
+  entries_.prepare(batches);
+  if (!blocks.empty()) store_.engine().insert(target_.table.name, blocks);
+  entries_.confirm(batches);
+}
+
 TableWriter::Selections TableWriter::select_new(std::span<const Batch* const> batches) {
   if (!repeats_) repeats_.emplace(store_, target_, remembered_rows_);
   Selections new_rows = repeats_->select_new(batches);
@@ -74,7 +81,7 @@ std::vector<TableWriter::Written> TableWriter::write_together(std::span<const Ba
     counts.emplace_back(new_rows[i].size());
     if (!new_rows[i].empty()) blocks.push_back(batches[i]->encode(new_rows[i]));
   }
-  if (!blocks.empty()) store_.engine().insert(target_.table.name, blocks);
+  insert(batches, blocks);
   return counts;
 }
 
@@ -103,7 +110,7 @@ bool TableWriter::fits_in_memory(const Batch& batch, size_t rows_per_insert, siz
     const std::vector<uint32_t> new_rows = select_new({{&batch}}).front();
     for (auto rest = std::span(new_rows).first(std::min(most_rows, new_rows.size())); !rest.empty();) {
       const auto piece = rest.first(std::min(rows_per_insert, rest.size()));
-      store_.engine().insert(target_.table.name, std::array{batch.encode(piece)});
+      insert({{&batch}}, std::array{batch.encode(piece)});
       written += piece.size();
       rest = rest.subspan(piece.size());
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "ingest/entry_writer.h"
 #include "ingest/repeats.h"
 
 namespace spanfold::ingest {
@@ -20,12 +21,16 @@ class TableWriter {
   TableWriter(store::Store& store, const Target& target, size_t remembered_rows)
       : store_(store), target_(target), remembered_rows_(remembered_rows) {}
 
+  // For when others may have written to the table.
+  void forget_rows() { repeats_.reset(); }
+
   // One outcome for each batch. Every refusal is logged.
   std::vector<Written> write(std::span<const Batch* const> batches);
 
  private:
   using Selections = std::vector<std::vector<uint32_t>>;
 
+  void insert(std::span<const Batch* const> batches, std::span<const std::string> blocks);
   Selections select_new(std::span<const Batch* const> batches);
   std::vector<Written> write_together(std::span<const Batch* const> batches);
   size_t write_alone(const Batch& batch, bool ran_out_of_memory);
@@ -36,6 +41,7 @@ class TableWriter {
   const size_t remembered_rows_;
   // A failed insert may have stored some rows all the same. This is then discarded, so that the store is asked.
   std::optional<Repeats> repeats_;
+  EntryWriter entries_{store_, target_.table.dictionary};
 };
 
 }  // namespace spanfold::ingest

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 #include <string>
 
 #include "base/text.h"
@@ -78,6 +80,29 @@ Operation operation_of(const Span& span, Arena& arena) {
 const Value* find_attribute(const Span& span, const Origin& origin, std::string_view key) {
   const Value* own = find_attribute(span.attributes, key);
   return own != nullptr ? own : find_attribute(origin.resource, key);
+}
+
+bool is_entry(const Span& span) {
+  return !span.parent_span_id || span.kind == SpanKind::kServer || span.kind == SpanKind::kConsumer;
+}
+
+// The threshold is the share of traces that were dropped, as up to 14 hex digits after the point.
+double adjusted_count(std::string_view trace_state) {
+  constexpr size_t kMostDigits = 14;
+  if (trace_state.empty()) return 1;
+  for (const std::string_view member : split(trace_state, ',')) {
+    if (!trim(member).starts_with("ot=")) continue;
+    for (const std::string_view field : split(trim(member).substr(3), ';')) {
+      if (!field.starts_with("th:")) continue;
+      const std::string_view digits = field.substr(3);
+      if (digits.empty() || digits.size() > kMostDigits || !std::ranges::all_of(digits, is_hex_digit)) return 1;
+      uint64_t dropped = 0;
+      std::from_chars(digits.begin(), digits.end(), dropped, 16);
+      const uint64_t all = uint64_t{1} << 4 * digits.size();
+      return static_cast<double>(all) / static_cast<double>(all - dropped);
+    }
+  }
+  return 1;
 }
 
 }  // namespace spanfold

@@ -28,6 +28,12 @@ struct Operation {
 
 Operation operation_of(const Span& span, Arena& arena);
 
+// Whether the span is a request to its service.
+bool is_entry(const Span& span);
+
+// How many spans it stands for, by OpenTelemetry's sampling threshold in its trace state (`ot=th:`). 1 without that.
+double adjusted_count(std::string_view trace_state);
+
 // The span's attribute, else its resource's; null when neither has it.
 const Value* find_attribute(const Span& span, const Origin& origin, std::string_view key);
 

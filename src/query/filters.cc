@@ -1,6 +1,7 @@
 #include "query/filters.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <sstream>
 
@@ -48,6 +49,26 @@ Predicate parse_bound(const Term& term, const Key& key) {
   return {Test{field_of(term, key), key.type == Type::kFloor ? Comparison::kAtLeast : Comparison::kAtMost, *bound}};
 }
 
+Predicate parse_comparison(const Term& term, const Key& key) {
+  constexpr std::array kComparisons{Comparison::kAtLeast, Comparison::kAtMost, Comparison::kAbove, Comparison::kBelow};
+  const Comparison comparison =
+      term.compares() ? kComparisons.at(std::to_underlying(term.op) - std::to_underlying(Operator::kAtLeast))
+                      : Comparison::kEquals;
+  if (key.type == Type::kDuration) {
+    const std::optional<Duration> bound = parse_duration(term.value);
+    if (!bound || term.op == Operator::kContains)
+      fail(Fault::kInvalid, "{0} is compared with a duration and its unit, as in {0}>250ms", term.key);
+    return {Test{field_of(term, key), comparison, *bound}};
+  }
+  if (key.type != Type::kNumeral && key.type != Type::kAttribute)
+    fail(Fault::kInvalid, "{} holds no numbers to compare: use =", term.key);
+  if (!std::isfinite(parse_number<double>(term.value).value_or(NAN))) {
+    fail(Fault::kInvalid, "{} is compared with a number, such as 500 or 0.25, not with {}", excerpt(term.key),
+         excerpt(term.value));
+  }
+  return {Test{field_of(term, key), comparison, Number{term.value}}};
+}
+
 Predicate parse_id(const Term& term, const Key& key) {
   if (term.op == Operator::kContains) fail(Fault::kInvalid, "{} takes = or != and a whole id in hex", term.key);
   if (key.type == Type::kSpanId) {
@@ -77,7 +98,10 @@ Predicate parse_words(const Term& term, const Key& key) {
 // With `!=` read as `=`.
 Predicate parse_match(const Term& term, const Key& key) {
   const bool contains = term.op == Operator::kContains;
+  if (term.compares()) return parse_comparison(term, key);
   switch (key.type) {
+    case Type::kDuration:
+      return parse_comparison(term, key);
     case Type::kChoice:
       return parse_choice(term, key);
     case Type::kFloor:
@@ -92,6 +116,7 @@ Predicate parse_match(const Term& term, const Key& key) {
     case Type::kWords:
       return parse_words(term, key);
     case Type::kText:
+    case Type::kNumeral:
     case Type::kAttribute:
       break;
   }
@@ -99,7 +124,8 @@ Predicate parse_match(const Term& term, const Key& key) {
 }
 
 bool has_texts(const Key& key) {
-  return key.type == Type::kText || key.type == Type::kChoice || key.type == Type::kAttribute;
+  return key.type == Type::kText || key.type == Type::kNumeral || key.type == Type::kChoice ||
+         key.type == Type::kAttribute;
 }
 
 }  // namespace
@@ -117,7 +143,7 @@ Predicate parse_filters(const Terms& terms, Vocabulary keys) {
     const Key* key = find_key(term, keys);
     if (key == nullptr)
       fail(Fault::kInvalid, "{} is no filter key: use {}", excerpt(term.key), fmt::join(names_of(keys), ", "));
-    if (key->type == Type::kWords && trim(term.value).empty()) continue;
+    if (key->type == Type::kWords && !term.compares() && trim(term.value).empty()) continue;
     Predicate match = parse_match(term, *key);
     if (term.op == Operator::kEquals && key->type != Type::kWords) {
       alternatives[term.key].parts.push_back(std::move(match));

@@ -14,9 +14,11 @@ namespace spanfold::query {
 struct Key {
   enum class Type {
     kText,
+    kNumeral,    // A text that also compares as a number.
     kChoice,     // One of `values`.
     kAttribute,  // Short for the attribute `target`. Without one, this is `attr.KEY`.
-    kFloor,      // The least duration that `target` may have.
+    kDuration,
+    kFloor,  // The least duration that `target` may have.
     kCeiling,
     kTraceId,
     kSearchableTraceId,  // It also takes `~=`.

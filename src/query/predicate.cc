@@ -14,12 +14,18 @@ std::vector<Predicate> conjuncts_of(const Predicate& predicate) {
   return conjuncts;
 }
 
-std::set<Field> fields_of(const Predicate& predicate) {
-  std::set<Field> fields;
+std::vector<Test> tests_of(const Predicate& predicate) {
+  std::vector<Test> tests;
   replace_tests(predicate, [&](const Test& test) {
-    fields.insert(test.field);
+    tests.push_back(test);
     return Predicate();
   });
+  return tests;
+}
+
+std::set<Field> fields_of(const Predicate& predicate) {
+  std::set<Field> fields;
+  for (const Test& test : tests_of(predicate)) fields.insert(test.field);
   return fields;
 }
 

@@ -27,15 +27,26 @@ enum class Comparison {
   kContains,  // In any case.
   kAtLeast,
   kAtMost,
+  kAbove,
+  kBelow,
   kAmong,  // Of a list.
 };
 
-using Operand = std::variant<std::string, Duration, TraceId, SpanId, std::vector<uint64_t>>;
+// As it was written, so that an integer keeps every digit.
+struct Number {
+  std::string text;
+
+  bool operator==(const Number&) const = default;
+};
+
+using Operand = std::variant<std::string, Number, Duration, TraceId, SpanId, std::vector<uint64_t>>;
 
 struct Test {
   Field field;
   Comparison comparison = Comparison::kEquals;
   Operand operand;
+
+  bool operator==(const Test&) const = default;
 };
 
 struct Predicate;
@@ -65,6 +76,9 @@ inline Predicate negated(Predicate part) { return {Not{std::make_shared<const Pr
 
 // The parts that must all hold, with nested `All`s taken apart.
 std::vector<Predicate> conjuncts_of(const Predicate& predicate);
+// In the order in which they are written.
+std::vector<Test> tests_of(const Predicate& predicate);
+
 std::set<Field> fields_of(const Predicate& predicate);
 // The same tree with another predicate in the place of each test.
 Predicate replace_tests(const Predicate& predicate, const std::function<Predicate(const Test&)>& replace);

@@ -15,16 +15,21 @@ struct Column {
   Sql value;
   std::optional<Sql> text;        // Where the value is no text.
   std::optional<Sql> is_present;  // Where an empty text is not the same as none.
+  std::optional<Sql> type;        // The letter of a ValueType, where that differs from row to row.
+  bool may_be_array = true;       // Without that, an index on the values can serve a test for equality.
 
   const Sql& as_text() const { return text ? *text : value; }
 };
 
 // An attribute of a row that has the columns `attributes` and `resource`: its own, else its resource's.
 Column attribute_column(std::string_view key);
-// The same where no resource has the key. The index on attribute values serves only this form.
+// In the columns `attributes` and `attribute_types` alone.
 Column own_attribute_column(std::string_view key);
+// In the column `resource` alone.
+Column resource_attribute_column(std::string_view key);
 
-// A condition, in parentheses where it needs them.
-Sql render(const Predicate& predicate, const std::function<Column(const Field&)>& column_of);
+// Conditions, in parentheses where they need them.
+Sql render(const Test& test, const Column& column);
+Sql render(const Predicate& predicate, const std::function<Sql(const Test&)>& render_test);
 
 }  // namespace spanfold::query

@@ -1,24 +1,39 @@
 #include "query/term.h"
 
+#include <array>
+
 namespace spanfold {
 
+namespace {
+
+// By operator. In a parameter, an equals sign follows all but the last two.
+constexpr std::array<std::string_view, 7> kSigns{"", "!", "~", ">", "<", ">", "<"};
+
+}  // namespace
+
 Term Term::from_parameter(std::string_view name, std::string_view value) {
-  Operator op = Operator::kEquals;
-  if (name.ends_with('!')) op = Operator::kDiffers;
-  if (name.ends_with('~')) op = Operator::kContains;
-  if (op != Operator::kEquals) name.remove_suffix(1);
-  return {std::string(name), op, std::string(value)};
+  for (const Operator op : {Operator::kDiffers, Operator::kContains, Operator::kAtLeast, Operator::kAtMost}) {
+    if (name.ends_with(kSigns[std::to_underlying(op)]))
+      return {std::string(name.substr(0, name.size() - 1)), op, std::string(value)};
+  }
+  if (const size_t sign = name.find_first_of("<>"); sign != std::string_view::npos && value.empty()) {
+    return {std::string(name.substr(0, sign)), name[sign] == '>' ? Operator::kAbove : Operator::kBelow,
+            std::string(name.substr(sign + 1))};
+  }
+  return {std::string(name), Operator::kEquals, std::string(value)};
 }
 
 std::optional<Term> Term::parse(std::string_view text) {
+  const size_t sign = text.find_first_of("=<>");
+  if (sign == 0 || sign == std::string_view::npos) return std::nullopt;
   const size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string_view::npos) return std::nullopt;
-  return from_parameter(text.substr(0, equals), text.substr(equals + 1));
+  return equals == std::string_view::npos ? from_parameter(text, "")
+                                          : from_parameter(text.substr(0, equals), text.substr(equals + 1));
 }
 
-std::string Term::parameter_name() const {
-  if (op == Operator::kEquals) return key;
-  return key + (op == Operator::kDiffers ? '!' : '~');
+std::pair<std::string, std::string> Term::to_parameter() const {
+  const std::string name = key + std::string(kSigns[std::to_underlying(op)]);
+  return op >= Operator::kAbove ? std::pair(name + value, std::string()) : std::pair(name, value);
 }
 
 std::optional<std::string_view> Term::attribute_key() const {

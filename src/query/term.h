@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace spanfold {
@@ -13,6 +14,10 @@ struct Term {
     kEquals,    // key=value; repeats of a key mean any of them
     kDiffers,   // key!=value; also matches an absent value
     kContains,  // key~=text, in any case
+    kAtLeast,   // key>=number
+    kAtMost,
+    kAbove,  // key>number
+    kBelow,
   };
 
   std::string key;
@@ -20,11 +25,14 @@ struct Term {
   std::string value;
 
   // From a query parameter, whose name keeps the operator's first character: `service!` and `cart`.
+  // `key>5` has no equals sign, so all of it is the name.
   static Term from_parameter(std::string_view name, std::string_view value);
   // From `service!=cart`.
   static std::optional<Term> parse(std::string_view text);
 
-  std::string parameter_name() const;
+  std::pair<std::string, std::string> to_parameter() const;
+
+  bool compares() const { return op >= Operator::kAtLeast; }
   // KEY, for a term on `attr.KEY`.
   std::optional<std::string_view> attribute_key() const;
 };

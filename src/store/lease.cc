@@ -29,6 +29,18 @@ bool Leases::claim(const std::string& name, Clock::time_point deadline, const st
          claimed_.insert(name).second;
 }
 
+void Leases::await_free(const std::string& name, Duration timeout) {
+  const auto is_taken = [&] {
+    if (const std::lock_guard lock(mutex_); claimed_.contains(name)) return true;
+    const Sql tickets = sql("SELECT count() FROM leases FINAL WHERE name = {} AND expires > now64(3)", name);
+    return node_ != nullptr && count_of(*node_, tickets.statement(engine::Workload::kControl)) > 0;
+  };
+  for (const Clock::time_point deadline = Clock::now() + timeout; is_taken();
+       sleep_for(std::chrono::milliseconds(20), {})) {
+    if (Clock::now() > deadline) fail(Fault::kUnavailable, "others have kept the lease on {}: try again", name);
+  }
+}
+
 void Leases::unclaim(const std::string& name) {
   const std::lock_guard lock(mutex_);
   claimed_.erase(name);

@@ -26,6 +26,9 @@ class Leases {
   // Without a node to ask, this process has the store to itself.
   explicit Leases(engine::Engine* node, Duration term = kTerm);
 
+  // Returns at a moment when nobody holds this lease or waits for it. Throws kUnavailable past the timeout.
+  void await_free(const std::string& name, Duration timeout);
+
  private:
   friend class Lease;
   using Clock = std::chrono::steady_clock;

@@ -27,7 +27,9 @@ auto watching_coverage(Store& store, const Read& read) {
 }  // namespace
 
 Reader::Reader(Store& store, Tenant tenant, ReadOptions options)
-    : store_(store), tenant_(std::move(tenant)), options_(std::move(options)) {}
+    : store_(store), tenant_(std::move(tenant)), options_(std::move(options)), unconverted_(store.unconverted_days()) {}
+
+EntryCache& Reader::entry_cache() const { return store_.entry_cache(); }
 
 Sql Reader::rows_of(const Sql& relation, const Sql& condition) const {
   return sql("{} WHERE tenant = {} AND ({})", relation, tenant_.name(), condition);
@@ -48,7 +50,8 @@ engine::Statement Reader::prepare(const Sql& statement) const {
     }
     word = end;
   }
-  return statement.statement(options_.workload, options_.cancel);
+  const Sql sized = has_large_rows_ ? sql("{} SETTINGS max_block_size = 1024", statement) : statement;
+  return sized.statement(options_.workload, options_.cancel);
 }
 
 std::string Reader::run(const Sql& statement) {

@@ -18,6 +18,7 @@
 
 namespace spanfold::store {
 
+class EntryCache;
 class Store;
 
 // What an answer cost.
@@ -25,6 +26,7 @@ struct Meta {
   std::vector<std::string> served_by;  // Rollups' names and `raw`, sorted.
   uint64_t rows_read = 0;
   Duration elapsed{};
+  std::vector<Day> unconverted_days;  // What the answer may lack rows of. Ascending.
 };
 
 struct ReadOptions {
@@ -42,6 +44,7 @@ class Reader {
   Reader(Store& store, Tenant tenant, ReadOptions options = {});
 
   const Tenant& tenant() const { return tenant_; }
+  EntryCache& entry_cache() const;
   bool uses_rollups() const { return options_.rollups; }
 
   // What follows FROM: `TABLE WHERE tenant = ... AND (condition)`. It takes a Table, a Rollup or a View.
@@ -57,11 +60,14 @@ class Reader {
     engine::RowReader().each(run(statement), visit);
   }
 
-  // The same in bounded memory, for results of any size.
+  // The same in bounded memory, for results of any size. `after_block` is called after each batch of rows.
   template <typename Visit>
-  void select_streaming(const Sql& statement, Visit&& visit) {
+  void select_streaming(const Sql& statement, Visit&& visit, const std::function<void()>& after_block = [] {}) {
     engine::RowReader rows;
-    stream(statement, [&](std::string_view piece) { rows.feed(piece, visit); });
+    stream(statement, [&](std::string_view piece) {
+      rows.feed(piece, visit);
+      after_block();
+    });
     rows.finish();
   }
 
@@ -71,8 +77,16 @@ class Reader {
   // Call before reading a rollup by name. Gives the days that it lacks, which must come from raw rows instead,
   // and notes both for `meta`. For time buckets, `select_tiers` (rollups/tiers.h) does all of this.
   std::vector<Day> use_rollup(const Rollup& rollup);
+  // Has the statements from now on read a few rows at a time, for texts that may be many kilobytes long.
+  void expect_large_rows() { has_large_rows_ = true; }
+
   // Notes that raw rows were read. An answer that used no rollup is raw without it.
   void use_raw();
+
+  // The days that awaited their conversion when the reader was made.
+  const std::vector<Day>& unconverted_days() const { return unconverted_; }
+  // Notes that the answer needs them.
+  void lack(std::vector<Day> days) { meta_.unconverted_days = std::move(days); }
 
   Meta meta() const;
 
@@ -87,6 +101,8 @@ class Reader {
   Tenant tenant_;
   ReadOptions options_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  std::vector<Day> unconverted_;
+  bool has_large_rows_ = false;
   Meta meta_;
 };
 

@@ -3,13 +3,17 @@
 #include <utility>
 
 #include "engine/embedded/embedded.h"
+#include "store/catalog.h"
 #include "store/migrate/migrations.h"
 #include "store/migrate/remote_schema.h"
+#include "store/tables.h"
 
 namespace spanfold::store {
 
 Store::Store(Options options)
-    : options_(std::move(options)), engine_(options_.is_embedded() ? open_embedded() : open_remote()) {}
+    : options_(std::move(options)), engine_(options_.is_embedded() ? open_embedded() : open_remote()) {
+  reload_unconverted_days();
+}
 
 std::unique_ptr<engine::Engine> Store::open_embedded() {
   const Timestamp opened = now();
@@ -41,6 +45,24 @@ void Store::remember_retention() {
 Duration Store::reload_retention() {
   if (const std::optional<Duration> remembered = read_retention(*engine_)) retention_ = *remembered;
   return retention_;
+}
+
+std::vector<Day> Store::unconverted_days() const {
+  const std::lock_guard lock(unconverted_mutex_);
+  return unconverted_;
+}
+
+void Store::reload_unconverted_days() {
+  std::vector<Day> days;
+  for (const Partition& partition : list_partitions(*engine_)) {
+    const auto is_of = [&](const Table* table) {
+      return table->predecessor != nullptr && table->predecessor->name == partition.table;
+    };
+    if (std::ranges::any_of(all_tables(), is_of) && (days.empty() || days.back() != partition.day))
+      days.push_back(partition.day);
+  }
+  const std::lock_guard lock(unconverted_mutex_);
+  unconverted_ = std::move(days);
 }
 
 }  // namespace spanfold::store

@@ -3,12 +3,14 @@
 #include <atomic>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "base/time.h"
 #include "engine/engine.h"
 #include "engine/remote/address.h"
 #include "engine/settings.h"
+#include "store/entry_cache.h"
 #include "store/lease.h"
 #include "store/migrate/data_directory.h"
 #include "store/rollups/coverage.h"
@@ -36,9 +38,14 @@ class Store {
   engine::Engine& engine() { return *engine_; }
   Coverage& coverage() { return coverage_; }
 
+  EntryCache& entry_cache() { return entry_cache_; }
   // Whether other servers may be using it too.
   bool is_shared() const { return !options_.is_embedded(); }
   Leases& leases() { return leases_; }
+
+  // The days that still have rows in a table's predecessor, and so are missing from its answers. Ascending.
+  std::vector<Day> unconverted_days() const;
+  void reload_unconverted_days();
 
   Duration retention() const { return retention_; }
   // Makes that the store's own, for later starts and for the other servers of a cluster.
@@ -54,7 +61,10 @@ class Store {
   std::atomic<Duration> retention_;
   std::optional<DataDirectory> directory_;  // Outlives the engine that it is locked for.
   std::unique_ptr<engine::Engine> engine_;
+  mutable std::mutex unconverted_mutex_;
+  std::vector<Day> unconverted_;  // Guarded by unconverted_mutex_.
   Coverage coverage_{*engine_};
+  EntryCache entry_cache_;
   Leases leases_{options_.is_embedded() ? nullptr : engine_->nodes().front()};
 };
 

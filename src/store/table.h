@@ -27,6 +27,7 @@ struct View {
 
 enum class Role {
   kData,         // Tenants' rows.
+  kDictionary,   // What the rows of another table have in common. A row goes once none of them refers to it.
   kProgress,     // How far their other rows have come. A backup has it first, so that it claims nothing that they lack.
   kPermissions,  // Who may come in, and what may not. It outlasts the erasure of its tenant.
   kSettings,     // Of the whole store. A restore replaces them.
@@ -63,6 +64,7 @@ struct Authorship {
 
 struct Table {
   std::string_view name;
+  std::string_view shown_as;  // In replies and metrics, where that is not its name.
   Role role = Role::kData;
 
   std::string_view sharded_by;  // Empty where each shard has all rows.
@@ -75,11 +77,19 @@ struct Table {
   std::span<const Rollup* const> rollups;
   std::span<const View* const> views;
 
+  // Its columns `references` hold ids of rows that the dictionary has for the same tenant and day.
+  const Table* dictionary = nullptr;
+  std::span<const std::string_view> references;
+
+  // The table of an earlier format, whose rows are converted into this one's a day at a time.
+  const Table* predecessor = nullptr;
+
   // What erasure looks at.
   std::span<const AttributeSite> attributes;
   std::string_view trace_column;
   Authorship authorship;
 
+  std::string_view public_name() const { return shown_as.empty() ? name : shown_as; }
   bool has_tenants() const { return role != Role::kSettings && role != Role::kBookkeeping; }
 };
 

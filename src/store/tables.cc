@@ -10,19 +10,24 @@ using Form = AttributeSite::Form;
 
 namespace {
 
-constexpr auto kFacetColumns = std::to_array<std::string_view>(
-    {"service", "name", "method", "http_status", "env", "namespace", "version", "kind", "status", "error", "root"});
-constexpr auto kLatencyColumns = std::to_array<std::string_view>({"service", "env", "error", "root"});
-constexpr auto kResourceColumns = std::to_array<std::string_view>({"resource"});
+constexpr auto kResourceFacetColumns =
+    std::to_array<std::string_view>({"service", "name", "method", "http_status", "env", "namespace", "version", "kind",
+                                     "status", "error", "root", "entry", "shape", "resource_id"});
+constexpr auto kFacetColumns = std::span(kResourceFacetColumns).first<kResourceFacetColumns.size() - 1>();
+constexpr auto kResourceLatencyColumns =
+    std::to_array<std::string_view>({"service", "env", "error", "root", "entry", "resource_id"});
+constexpr auto kLatencyColumns = std::span(kResourceLatencyColumns).first<kResourceLatencyColumns.size() - 1>();
+constexpr auto kShapeColumns = std::to_array<std::string_view>({"shape", "resource_id"});
 
 constexpr Rollup kFacetsDaily{"facets_daily", 24h, kFacetColumns, "span_count", true};
 constexpr Rollup kFacetsHourly{"facets_hourly", 1h, kFacetColumns, "span_count", true};
 constexpr Rollup kFacets5Min{"facets_5min", 5min, kFacetColumns, "span_count"};
 constexpr Rollup kLatencyHourly{"latency_hourly", 1h, kLatencyColumns, "span_count", true};
 constexpr Rollup kLatency5Min{"latency_5min", 5min, kLatencyColumns, "span_count", true};
-
-constexpr std::array kSpanRollups{&kTraceSummary,  &kFacetsDaily, &kFacetsHourly,  &kFacets5Min,
-                                  &kLatencyHourly, &kLatency5Min, &kResourcesDaily};
+constexpr Rollup kResourceFacets{"resource_facets", 1h, kResourceFacetColumns, "span_count"};
+constexpr Rollup kResourceLatency{"resource_latency", 1h, kResourceLatencyColumns, "span_count", true};
+constexpr std::array kSpanRollups{&kTraceSummary, &kResourceFacets,  &kFacetsDaily,   &kFacetsHourly,
+                                  &kFacets5Min,   &kResourceLatency, &kLatencyHourly, &kLatency5Min};
 constexpr std::array kSpanViews{&kTraceTicks, &kTraceSummaryFromRaw};
 // A link's attributes tell of another trace, and a scope's of none.
 constexpr auto kSpanAttributes = std::to_array<AttributeSite>({
@@ -76,15 +81,24 @@ constexpr Table kMigrations{
 }  // namespace
 
 constexpr Rollup kTraceSummary{"trace_summary"};
-constexpr Rollup kResourcesDaily{"resources_daily", 24h, kResourceColumns, "span_count"};
 constexpr View kTraceTicks{"trace_ticks"};
 constexpr View kTraceSummaryFromRaw{"trace_summary_from_raw"};
-constexpr Table kSpans{.name = "spans",
+constexpr Table kSpanShapes{.name = "span_shapes", .role = Role::kDictionary, .replaces_rows = true, .expires = true};
+constexpr Table kUnconvertedSpans{.name = "spans",
+                                  .sharded_by = "trace_id",
+                                  .expires = true,
+                                  .attributes = kSpanAttributes,
+                                  .trace_column = "trace_id"};
+constexpr Table kSpans{.name = "span_rows",
+                       .shown_as = "spans",
                        .sharded_by = "trace_id",
                        .expires = true,
                        .time = {"tick", 10s},
                        .rollups = kSpanRollups,
                        .views = kSpanViews,
+                       .dictionary = &kSpanShapes,
+                       .references = kShapeColumns,
+                       .predecessor = &kUnconvertedSpans,
                        .attributes = kSpanAttributes,
                        .trace_column = "trace_id"};
 
@@ -110,8 +124,10 @@ constexpr View kUncoveredDays{"uncovered_days"};
 
 std::span<const Table* const> all_tables() {
   static const std::vector<const Table*> tables = [] {
-    std::vector all{&kSpans,    &kErrorEvents, &kErrorStates,        &kActivityState, &kActivityErasedUsers, &kTokens,
-                    &kSettings, &kLeases,      &kUnfinishedRestores, &kWrongRollups,  &kMigrations};
+    std::vector all{&kSpans,       &kSpanShapes,    &kUnconvertedSpans,    &kErrorEvents,
+                    &kErrorStates, &kActivityState, &kActivityErasedUsers, &kTokens,
+                    &kSettings,    &kLeases,        &kUnfinishedRestores,  &kWrongRollups,
+                    &kMigrations};
     for (const Table& table : kGitLabTables) all.push_back(&table);
     std::ranges::sort(all, {}, &Table::name);
     return all;
@@ -131,6 +147,11 @@ const Table* find_owner(std::string_view relation) {
       return table;
   }
   return nullptr;
+}
+
+std::string_view public_name_of(std::string_view name) {
+  const Table* table = find_table(name);
+  return table == nullptr ? name : table->public_name();
 }
 
 }  // namespace spanfold::store

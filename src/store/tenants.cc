@@ -19,7 +19,7 @@ std::map<std::string, Holdings> list_tenants(Store& store, const std::stop_token
                            Sql::name(rollup.count_column), Sql::name(rollup.name), Sql::name(table->name),
                            store.coverage().uncovered_days(rollup.name, kWorkload, cancel));
     each_row(store.engine(), counts.statement(kWorkload, cancel),
-             [&](const std::string& tenant, uint64_t rows) { tenants[tenant][table->name] += rows; });
+             [&](const std::string& tenant, uint64_t rows) { tenants[tenant][table->public_name()] += rows; });
   }
   const Sql others = sql(
       "SELECT toString(tenant) FROM activity_state UNION DISTINCT SELECT tenant FROM tokens FINAL WHERE NOT revoked");

@@ -1,7 +1,5 @@
 #include "traces/span_query.h"
 
-#include <algorithm>
-
 #include "model/span.h"
 
 namespace spanfold::traces {
@@ -15,7 +13,7 @@ constexpr auto kKeys = std::to_array<query::Key>({
     {"service"},
     {"name"},
     {"method"},
-    {"http_status"},
+    {"http_status", Type::kNumeral},
     {"env"},
     {"namespace"},
     {"version"},
@@ -23,6 +21,8 @@ constexpr auto kKeys = std::to_array<query::Key>({
     {.name = "error", .type = Type::kChoice, .values = kTruths},
     {.name = "status", .type = Type::kChoice, .values = kStatusNames},
     {.name = "root", .type = Type::kChoice, .values = kTruths},
+    {.name = "entry", .type = Type::kChoice, .values = kTruths},
+    {"duration", Type::kDuration},
     {"min_duration", Type::kFloor, "duration"},
     {"max_duration", Type::kCeiling, "duration"},
     {"pid", Type::kAttribute, "process.pid"},
@@ -32,8 +32,6 @@ constexpr auto kKeys = std::to_array<query::Key>({
 });
 
 }  // namespace
-
-bool is_column_key(std::string_view key) { return std::ranges::find(kColumnKeys, key) != kColumnKeys.end(); }
 
 query::Vocabulary span_keys() { return kKeys; }
 

@@ -10,13 +10,9 @@
 
 namespace spanfold::traces {
 
-// The keys that every span has a value for, which the rollups are grouped by.
-inline constexpr auto kColumnKeys = std::to_array<std::string_view>(
-    {"service", "name", "method", "http_status", "env", "namespace", "version", "kind", "error", "status", "root"});
-// Those that the facets count.
-inline constexpr std::span<const std::string_view> kFacetKeys = std::span(kColumnKeys).first(9);
-
-bool is_column_key(std::string_view key);
+// The keys that the facets always count.
+inline constexpr auto kFacetKeys = std::to_array<std::string_view>(
+    {"service", "name", "method", "http_status", "env", "namespace", "version", "kind", "error"});
 
 // Every key that spans can be filtered by.
 query::Vocabulary span_keys();

@@ -17,7 +17,8 @@ const ADMITTED = {
 
 /** The routes that show nothing of a tenant's data. */
 const OPEN = ["GET /healthz", "GET /readyz", "GET /api/v1/openapi.json"];
-const ALIKE_FOR_ALL = ["GET /api/v1/routes", "GET /api/v1/openapi.yaml"];
+/** So is the progress, while nothing runs. filters.test.js looks at it meanwhile. */
+const ALIKE_FOR_ALL = ["GET /api/v1/progress", "GET /api/v1/routes", "GET /api/v1/openapi.yaml"];
 
 const HTTP_STATUS = { [GRPC.ok]: 200, [GRPC.unauthenticated]: 401, [GRPC.forbidden]: 403 };
 

@@ -74,6 +74,7 @@ const REQUESTS = {
   "POST /api/{project}/envelope": jsonLines({}, { type: "event" }, { message: "failed" }),
 
   "GET /api/v1/timeseries": { query: { ...WINDOW, group_by: "service" } },
+  "GET /api/v1/breakdown": { query: { ...WINDOW, by: ["name", "attr.user.id"] } },
   "GET /jaeger/api/services/{prefix}/{service}/operations": { segments: { prefix: "team", service: "db" } },
   "GET /jaeger/api/operations": { query: { service: "shop" } },
   "GET /jaeger/api/v3/operations": { query: { service: "shop" } },

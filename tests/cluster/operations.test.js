@@ -64,7 +64,7 @@ describe("on ClickHouse", { skip: !GIVEN_CLUSTER && "needs CLICKHOUSE_URL: see s
     await deliver(server.api, 1);
 
     const lastNode = GIVEN_CLUSTER.url.replace(/(?<=@|\/\/)[^@/]*,/, "");
-    const spans = `${databaseFor(data)}${GIVEN_CLUSTER.name && "_local"}.spans`;
+    const spans = `${databaseFor(data)}${GIVEN_CLUSTER.name && "_local"}.span_rows`;
     await queryEach(lastNode, `ALTER TABLE ${spans} CLEAR PROJECTION facets_daily SETTINGS mutations_sync = 2`);
     const wholeDays = { from: `${WINDOW.from.slice(0, 10)}T00:00:00Z`, to: `${WINDOW.to.slice(0, 10)}T00:00:00Z` };
     const facets = () => server.api.get("facets", wholeDays);

@@ -21,7 +21,7 @@ export async function startRelay(nodes, tls) {
       if (relay.stalled) return;
       upstream.write(head);
       const { onInsert } = relay;
-      if (!onInsert || !head.includes("INSERT%20INTO%20spans"))
+      if (!onInsert || !head.includes("INSERT%20INTO%20span_rows"))
         return void client.pipe(valve).pipe(upstream).pipe(client);
       relay.onInsert = undefined;
       onInsert({ client, upstream, head: String(head) });

@@ -33,7 +33,7 @@ after(async () => {
 
 const apisOf = (tenant) => [sole, other].map((server) => server.api.as({ tenant }));
 const onShards = async (sql) => (await queryEach(cluster.url, sql)).map(Number);
-const spansOnShards = (tenant) => onShards(`SELECT count() FROM ${LOCAL}.spans WHERE tenant = '${tenant}'`);
+const spansOnShards = (tenant) => onShards(`SELECT count() FROM ${LOCAL}.span_rows WHERE tenant = '${tenant}'`);
 
 it("servers that started at once share one store, with each trace and each group on one shard", async () => {
   const [first, second] = apisOf("shared");
@@ -42,7 +42,7 @@ it("servers that started at once share one store, with each trace and each group
   await assertHolds(first, 2);
   await assertHolds(second, 2);
   for (const [table, key, total] of [
-    ["spans", "trace_id", 40],
+    ["span_rows", "trace_id", 40],
     ["error_events", "fingerprint", 20],
   ]) {
     const [left, right] = await onShards(`SELECT uniqExact(${key}) FROM ${LOCAL}.${table} WHERE tenant = 'shared'`);
@@ -67,12 +67,14 @@ it("the retry of an insert that reached one shard of two counts once", async () 
   const [api] = apisOf("half");
   const second = cluster.nodes[1];
   const stored = async () => (await spansOnShards("half"))[0];
-  await second.query(`ALTER TABLE ${LOCAL}.spans ADD CONSTRAINT refuse CHECK NOT throwIf(tenant = 'half', 'refused')`);
+  await second.query(
+    `ALTER TABLE ${LOCAL}.span_rows ADD CONSTRAINT refuse CHECK NOT throwIf(tenant = 'half', 'refused')`,
+  );
   await until(async () => {
     assertRetryable(await offer(api, 0), /refuse/);
     return (await stored()) > 0;
   });
-  await second.query(`ALTER TABLE ${LOCAL}.spans DROP CONSTRAINT refuse`);
+  await second.query(`ALTER TABLE ${LOCAL}.span_rows DROP CONSTRAINT refuse`);
   await deliver(api, 0);
   await assertHolds(api, 1);
 });

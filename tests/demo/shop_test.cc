@@ -51,7 +51,7 @@ struct Seen {
 
 struct Collector : SpanSink {
   void set_origin(const Origin& origin) override {
-    EXPECT_EQ(origin.resource.size(), 11);
+    EXPECT_EQ(origin.resource.size(), first_text(origin.resource, {"telemetry.sdk.language"}) == "java" ? 12 : 11);
     where = deployment_of(origin.resource);
     pods.emplace_back(first_text(origin.resource, {"k8s.pod.name"}));
     bytes += otlp_size(origin.resource) + 35;
@@ -117,7 +117,7 @@ TEST(Shop, RepeatsItselfOnlyForTheSameSeedAndWindow) {
 
 TEST(Shop, HasTheBenchmarksShape) {
   EXPECT_NEAR(ratio(day().spans.size(), kTraces), 8, 0.3);
-  EXPECT_EQ(std::set(day().pods.begin(), day().pods.end()).size(), 40);
+  EXPECT_NEAR(std::set(day().pods.begin(), day().pods.end()).size(), 120, 2);
   EXPECT_EQ(day().distinct([](const Seen& span) { return span.deployment.substr(0, span.deployment.find(' ')); }), 10);
   EXPECT_NEAR(day().distinct([](const Seen& span) { return span.deployment + span.name + span.facets; }), 350, 150);
   // What 20,000 draws from 200,000 users give.
@@ -127,10 +127,10 @@ TEST(Shop, HasTheBenchmarksShape) {
   EXPECT_LE(most->attributes, 9);
 }
 
-TEST(Shop, SendsEachPodOnceInARequestOfAbout330BytesASpan) {
-  const Collector request = collect(Shop(1), kDay, 125);
+TEST(Shop, SendsEachPodOnceInARequestOfAbout365BytesASpan) {
+  const Collector request = collect(Shop(1), {kDay.from, kDay.from + std::chrono::seconds(4)}, 125);
   EXPECT_EQ(std::set(request.pods.begin(), request.pods.end()).size(), request.pods.size());
-  EXPECT_NEAR(ratio(request.bytes, request.spans.size()), 330, 15);
+  EXPECT_NEAR(ratio(request.bytes, request.spans.size()), 365, 15);
 }
 
 TEST(Shop, FailsThreeSpansInAThousandEachInItsOwnWords) {

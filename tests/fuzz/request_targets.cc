@@ -40,7 +40,8 @@ void read_one_value(std::string_view input) {
     require(parse_time(format_time(*time), {}) == time, "a time reads back as it is written");
   }
   if (const auto term = Term::parse(input)) {
-    const Term sent = Term::from_parameter(term->parameter_name(), term->value);
+    const auto [name, value] = term->to_parameter();
+    const Term sent = Term::from_parameter(name, value);
     require(sent.key == term->key && sent.op == term->op, "a filter means the same in a terminal and in a URL");
   }
   if (const auto id = parse_trace_reference(input)) require(TraceId::from_hex(id->hex()) == id, "an id reads back");

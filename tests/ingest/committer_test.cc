@@ -23,14 +23,14 @@ Span numbered_span(uint64_t number) {
 
 Delivery delivery_of(const Tenant& tenant, const std::vector<Span>& spans) {
   Delivery delivery;
-  auto batch = std::make_unique<traces::SpanBatch>(tenant, std::chrono::days(30), delivery.tally);
+  auto batch = std::make_unique<traces::SpanBatch>(tenant, std::chrono::days(30), delivery.tally, test_shaper());
   for (const Span& span : spans) batch->add(span);
   delivery.batches.push_back(std::move(batch));
   return delivery;
 }
 
 std::string stored_count(const Tenant& tenant) {
-  return query_text(fmt::format("SELECT count() FROM spans WHERE tenant = '{}'", tenant.name()));
+  return query_text(fmt::format("SELECT count() FROM span_rows WHERE tenant = '{}'", tenant.name()));
 }
 
 TEST(Committer, StoresEachSpanOnceHoweverItIsBatchedForgottenOrRestarted) {
@@ -78,9 +78,9 @@ TEST(Committer, StoresABatchThatIsSpreadOver200Days) {
   const Tenant tenant = fresh_tenant();
   Committer(test_store()).commit(delivery_of(tenant, spans));
   // Those past the retention are kept from today on.
-  EXPECT_EQ(
-      query_text(fmt::format("SELECT count(), min(day) >= today() - 31 FROM spans WHERE tenant = '{}'", tenant.name())),
-      "200\t1");
+  EXPECT_EQ(query_text(fmt::format("SELECT count(), min(day) >= today() - 31 FROM span_rows WHERE tenant = '{}'",
+                                   tenant.name())),
+            "200\t1");
 }
 
 TEST(Committer, RefusesPastItsQueueAndFinishesTheRest) {
@@ -108,9 +108,9 @@ TEST(Committer, RefusesPastItsQueueAndFinishesTheRest) {
 TEST(Committer, TakesTheRetryOfAFailedInsert) {
   const Tenant tenant = fresh_tenant();
   Committer committer(test_store());
-  run_on_shards(fmt::format("ALTER TABLE spans ADD CONSTRAINT refuse CHECK tenant != '{}'", tenant.name()));
+  run_on_shards(fmt::format("ALTER TABLE span_rows ADD CONSTRAINT refuse CHECK tenant != '{}'", tenant.name()));
   EXPECT_THROW(committer.commit(delivery_of(tenant, {numbered_span(1)})), Error);
-  run_on_shards("ALTER TABLE spans DROP CONSTRAINT refuse");
+  run_on_shards("ALTER TABLE span_rows DROP CONSTRAINT refuse");
   EXPECT_EQ(committer.commit(delivery_of(tenant, {numbered_span(1)}))[Counter::kSpanAccepted], 1);
 }
 
@@ -119,7 +119,7 @@ TEST(Committer, OfAGroupThatFailsOnlyTheCauseIsRefused) {
   const Tenant unlucky = fresh_tenant();
   const Tenant bystander = fresh_tenant();
   run_on_shards(
-      fmt::format("ALTER TABLE spans ADD CONSTRAINT rule CHECK tenant != '{}', ADD CONSTRAINT fault CHECK NOT "
+      fmt::format("ALTER TABLE span_rows ADD CONSTRAINT rule CHECK tenant != '{}', ADD CONSTRAINT fault CHECK NOT "
                   "throwIf(tenant = '{}')",
                   unstorable.name(), unlucky.name()));
   std::vector<std::optional<Fault>> faults;
@@ -135,7 +135,7 @@ TEST(Committer, OfAGroupThatFailsOnlyTheCauseIsRefused) {
     }
     gathered.count_down();
   }
-  run_on_shards("ALTER TABLE spans DROP CONSTRAINT rule, DROP CONSTRAINT fault");
+  run_on_shards("ALTER TABLE span_rows DROP CONSTRAINT rule, DROP CONSTRAINT fault");
   EXPECT_EQ(faults, (decltype(faults){std::nullopt, Fault::kInvalid, Fault::kUnavailable, std::nullopt}));
   EXPECT_EQ(stored_count(bystander), "3");
 }

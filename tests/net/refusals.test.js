@@ -54,23 +54,29 @@ it("the status lists refused telemetry, and nothing else", async () => {
 it("a request that takes much memory is stored in pieces, or else refused alone and for good", async () => {
   const server = await startServer({ args: ["--max-memory", "512MiB"] });
   const [heavy, light] = ["heavy", "light"].map((tenant) => server.api.as({ tenant }));
-  const offer = (spans, resourceSize) => {
+  const offer = (spans, key, size) => {
     const json = toRequest(Array.from({ length: spans }, (_, index) => ({ trace: spans, id: index + 1 })));
-    json.resourceSpans[0].resource.attributes.push({ key: "args", value: { stringValue: "x".repeat(resourceSize) } });
+    json.resourceSpans[0].resource.attributes.push({ key, value: { stringValue: "x".repeat(size) } });
     return heavy.request("POST", "/v1/traces", { json });
   };
   let sent = 0;
-  for (const [spans, resourceSize, status] of [
-    [3000, 100_000, 200],
-    [10_000, 1_000_000, 413],
+  // A resource is stored once, but the rollups group every span by its version.
+  for (const [spans, key, size, status] of [
+    [9000, "args", 1_000_000, 200],
+    [3000, "service.version", 100_000, 200],
+    [10_000, "service.version", 1_000_000, 413],
   ]) {
     let reply;
-    const answered = offer(spans, resourceSize).then((answer) => (reply = answer));
+    const answered = offer(spans, key, size).then((answer) => (reply = answer));
     while (!reply) await Promise.all([1, 2, 3].map(() => light.send([{ trace: ++sent }])));
     assert.equal((await answered).status, status, reply.text);
   }
   assert.equal((await light.get("facets")).total, sent);
-  assert.equal((await heavy.get("facets", { trace_id: (3000).toString(16) })).total, 3000);
+  const { traces } = await heavy.get("traces");
+  assert.deepEqual(
+    traces.map((trace) => trace.span_count),
+    [9000, 3000],
+  );
   await server.stop();
 });
 

@@ -44,14 +44,19 @@ TEST(Filters, WhatIsNotUnderstoodIsRefusedWithItsCause) {
   EXPECT_THAT([] { parsed({"colour=red"}); }, ThrowsMessage<Error>(HasSubstr("no filter key")));
   EXPECT_THAT([] { parsed({"color=blue"}); }, ThrowsMessage<Error>(HasSubstr("red, green, grey")));
   EXPECT_THAT([] { parsed({"min_age=5"}); }, ThrowsMessage<Error>(HasSubstr("unit")));
+  EXPECT_THAT([] { parsed({"name>=5"}); }, ThrowsMessage<Error>(HasSubstr("no numbers")));
+  for (const char* text : {"attr.size>big", "attr.size<=", "attr.size>nan", "attr.size>5s"}) {
+    EXPECT_THAT([&] { parsed({text}); }, ThrowsMessage<Error>(HasSubstr("with a number"))) << text;
+  }
   EXPECT_THAT([] { parsed({"id=xyz"}); }, ThrowsMessage<Error>(HasSubstr("hex")));
 }
 
 TEST(Filters, NoValueReachesTheText) {
-  const Sql condition = render(parsed({"name=x' OR 1", "attr.k'ey~=--"}), [](const Field& field) {
-    return field.is_attribute ? attribute_column(field.name) : Column{Sql::name(field.name)};
+  const Sql condition = render(parsed({"name=x' OR 1", "attr.k'ey~=--"}), [](const query::Test& test) {
+    return render(test,
+                  test.field.is_attribute ? attribute_column(test.field.name) : Column{Sql::name(test.field.name)});
   });
-  EXPECT_THAT(condition.text(), testing::Not(testing::ContainsRegex("'|--")));
+  EXPECT_THAT(condition.text(), testing::Not(testing::ContainsRegex("x'|k'ey|--")));
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ class OwnStore : public testing::Test {
   void add_spans(Timestamp start, uint64_t count, const Tenant& owner = {}, Attributes attributes = {},
                  Attributes resource = {}) {
     Tally tally;
-    traces::SpanBatch batch(owner, days(3650), tally);
+    traces::SpanBatch batch(owner, days(3650), tally, test_shaper());
     batch.set_origin({.resource = resource});
     for (uint64_t i = 0; i < count; ++i, start += 1ms) {
       batch.add({.trace_id = {random_() % 50 + 1},
@@ -64,7 +64,9 @@ class OwnStore : public testing::Test {
                  .end = start + Duration(random_() % 1'000'000),
                  .attributes = attributes});
     }
-    store().engine().insert("spans", std::vector{batch.encode()});
+    const std::vector<EntryKey> lost = find_lost_entries(store(), kSpanShapes, batch.entries()->keys);
+    if (!lost.empty()) store().engine().insert(kSpanShapes.name, std::vector{batch.entries()->encode()});
+    store().engine().insert(kSpans.name, std::vector{batch.encode()});
   }
 
   // The statement that counts every span, through one rollup as far as its coverage allows.
@@ -90,13 +92,14 @@ class OwnStore : public testing::Test {
     return text(R"(
         SELECT count(), (SELECT sum(span_count) FROM facets_5min), (SELECT sum(span_count) FROM facets_hourly),
                (SELECT sum(span_count) FROM facets_daily)
-        FROM spans)");
+        FROM span_rows)");
   }
 
   // Oldest first.
   std::vector<fs::path> parts() {
     std::vector<fs::path> paths;
-    each_row(store().engine(), {.sql = "SELECT path FROM system.parts WHERE table = 'spans' AND active ORDER BY name"},
+    each_row(store().engine(),
+             {.sql = "SELECT path FROM system.parts WHERE table = 'span_rows' AND active ORDER BY name"},
              [&](const std::string& path) { paths.emplace_back(path); });
     return paths;
   }
@@ -114,7 +117,7 @@ class OwnStore : public testing::Test {
     lines.reserve(findings.size());
     for (const Finding& finding : findings) {
       lines.push_back(fmt::format("{} {}{}", kProblemNames[std::to_underlying(finding.problem)],
-                                  finding.rollup.empty() ? finding.table : finding.rollup,
+                                  finding.rollup.empty() ? public_name_of(finding.table) : finding.rollup,
                                   finding.repaired ? " repaired" : ""));
     }
     return lines;

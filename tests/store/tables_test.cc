@@ -57,7 +57,7 @@ TEST_F(Reading, EachReferenceToATableBringsItsTenant) {
   EXPECT_THAT(counts, ElementsAre(6));
 
   const Sql unfiltered =
-      sql("SELECT count() FROM {}", reader.from(kSpans, sql("trace_id IN (SELECT trace_id FROM spans)")));
+      sql("SELECT count() FROM {}", reader.from(kSpans, sql("trace_id IN (SELECT trace_id FROM span_rows)")));
   EXPECT_THAT([&] { reader.select(unfiltered, note); }, ThrowsMessage<Error>(HasSubstr("without its tenant")));
 }
 

@@ -10,6 +10,7 @@
 #include "engine/remote/endpoint.h"
 #include "model/tenant.h"
 #include "store/store.h"
+#include "traces/layout/shaper.h"
 
 namespace spanfold {
 
@@ -88,6 +89,11 @@ class SharedStore : public testing::Environment {
 inline auto* const shared_store = static_cast<SharedStore*>(testing::AddGlobalTestEnvironment(new SharedStore));
 
 inline store::Store& test_store() { return shared_store->get(); }
+
+inline traces::Shaper& test_shaper() {
+  static traces::Shaper shaper;
+  return shaper;
+}
 
 // A tenant that has no data.
 inline Tenant fresh_tenant() {

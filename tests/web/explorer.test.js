@@ -15,12 +15,38 @@ describe("the explorer", () => {
     await page.goto("/");
     await facet(page, "Service").getByRole("checkbox", { name: "checkout" }).click();
     await button(page, "Slowest").click();
-    await settles(async () => (await texts(page.getByRole("row")))[1], /^POST \/orders frontend 3 s/);
+    await settles(async () => (await texts(page.getByRole("row")))[1], /^POST \/orders frontend 2.99 s 3 s/);
     await results(page).first().click();
 
     await settles(() => selectedSpan(page), "payment fraud check");
     assert.equal(await panel(page).getByRole("heading", { level: 2 }).innerText(), "fraud check");
     assert.match(await panel(page).innerText(), /Own critical time\s+2.94 s 98%/);
+  });
+
+  it("compares numbers and durations, and refuses what is neither", async (page) => {
+    await page.goto("/");
+    await filterBox(page).fill("duration>2s duration<=3s");
+    await page.keyboard.press("Enter");
+    await page.reload();
+    await settles(() => chips(page), ["duration>2s", "duration<=3s"]);
+    await settles(() => total(page), "4 spans");
+
+    await filterBox(page).fill("http_status>=many");
+    await page.keyboard.press("Enter");
+    await page.getByText(/is compared with a number/).waitFor();
+  });
+
+  it("pins an attribute as a facet, for the link and for the next visit", async (page) => {
+    await page.goto("/");
+    await page.getByLabel("Attribute to pin as a facet").fill("db.system");
+    await button(page, "Pin").click();
+    await facet(page, "db.system").getByRole("checkbox", { name: "redis" }).click();
+    await settles(() => total(page), "12 spans");
+    assert.match(query(page), /facet=attr.db.system/);
+
+    await page.goto("/");
+    await button(page, "Unpin db.system").click();
+    await facet(page, "db.system").waitFor({ state: "detached" });
   });
 
   it("keeps its state through a reload, and undoes each step with Back", async (page) => {

@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "formats/otlp/writer.h"
+#include "store/catalog.h"
 #include "traces/analysis/facets.h"
 #include "traces/graph/dependencies.h"
 #include "traces/graph/trace.h"
@@ -38,8 +39,8 @@ Reply jaeger_failure(const Request&, const Error& error) {
 // Every stored value of a key, sorted.
 json::array values_of(store::Reader& reader, std::string_view key, const Terms& terms) {
   const traces::SpanQuery query = traces::parse_span_query({}, terms);
-  auto counts =
-      traces::top_values(reader, query.window, traces::SpanFilter::plan(reader, query), key, kMostJaegerNames);
+  auto counts = traces::top_values(reader, query.window, traces::SpanFilter::plan(reader, query), {std::string(key)},
+                                   kMostJaegerNames);
   std::ranges::sort(counts, {}, &traces::ValueCount::value);
   json::array names;
   for (const auto& entry : counts) names.emplace_back(entry.value);
@@ -129,6 +130,7 @@ json::array traces_in_order(store::Reader& reader, const std::vector<traces::Pla
 json::object jaeger_search(store::Reader& reader, Request& request) {
   std::vector<TraceId> ids;
   for (const std::string& text : request.parameters.texts("traceID")) ids.push_back(trace_id_from(text));
+  if (!ids.empty()) traces::note_unconverted(reader, {});
   if (!ids.empty()) return jaeger_envelope(traces_in_order(reader, traces::locate(reader, ids)));
   const int64_t limit = request.parameters.integer("limit", 0, 10'000).value_or(0);
   const traces::SpanQuery query =
@@ -143,6 +145,9 @@ json::object jaeger_search(store::Reader& reader, Request& request) {
 json::object jaeger_trace(store::Reader& reader, Request& request) {
   const std::array ids{trace_id_from(request.segments.at("id"))};
   json::array found = traces_in_order(reader, traces::locate(reader, ids));
+  traces::note_unconverted(reader, {});
+  if (found.empty() && !reader.unconverted_days().empty())
+    fail(Fault::kUnavailable, "older days are still being converted");
   if (found.empty()) fail(Fault::kNotFound, "trace not found");
   return jaeger_envelope(std::move(found));
 }
@@ -179,7 +184,13 @@ void add_jaeger_routes(Routes& routes, const Services& services) {
   const auto add = [&](std::string_view path, JaegerQuery query) {
     const Handler handler = [&store = services.store, query](Request& request) {
       store::Reader reader(store, request.tenant, {.cancel = request.cancel});
-      return json_reply(query(reader, request));
+      json::object answer = query(reader, request);
+      if (const std::vector<store::Day> days = reader.meta().unconverted_days; !days.empty()) {
+        const std::string message =
+            fmt::format("the days up to {} are still being converted, and are missing", store::format_day(days.back()));
+        answer["errors"].emplace_array().push_back(json::object{{"code", 503}, {"msg", message}});
+      }
+      return json_reply(answer);
     };
     routes.push_back({"GET", path, TokenScope::kRead, handler, jaeger_failure});
   };

@@ -1,6 +1,7 @@
 #include "api/native/query.h"
 
 #include "base/json.h"
+#include "store/catalog.h"
 
 namespace spanfold::api {
 
@@ -16,6 +17,10 @@ json::object meta_of(const store::Reader& reader, const std::optional<Window>& w
   json::object meta{{"served_by", json::array(cost.served_by.begin(), cost.served_by.end())},
                     {"rows_read", cost.rows_read},
                     {"elapsed_ms", static_cast<double>(microseconds) / 1000}};
+  for (const store::Day day : cost.unconverted_days) {
+    if (!meta.contains("unconverted_days")) meta["unconverted_days"].emplace_array();
+    meta["unconverted_days"].as_array().emplace_back(store::format_day(day));
+  }
   if (window) {
     meta["from"] = format_time(window->from);
     meta["to"] = format_time(window->to);

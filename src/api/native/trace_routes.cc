@@ -17,7 +17,7 @@ namespace spanfold::api {
 namespace {
 
 traces::Order order_in(Parameters& parameters) {
-  return static_cast<traces::Order>(parameters.choice("sort", {"start", "duration"}));
+  return static_cast<traces::Order>(parameters.choice("sort", {"start", "duration", "span_duration"}));
 }
 
 json::object trace_row(const traces::ListedTrace& trace) {
@@ -61,7 +61,12 @@ Reply get_traces(const Services& services, Request& request) {
   store::Reader reader = begin_query(services, request);
   const traces::TracePage page = traces::list_traces(reader, query, wanted);
   json::array rows;
-  for (const traces::ListedTrace& trace : page.traces) rows.push_back(trace_row(trace));
+  for (const traces::ListedTrace& trace : page.traces) {
+    json::object& row = rows.emplace_back(trace_row(trace)).as_object();
+    if (wanted.order != traces::Order::kSpanDuration) continue;
+    row["span_id"] = trace.span_id.hex();
+    row["span_duration_ns"] = trace.span_duration.count();
+  }
   json::object body{{"traces", std::move(rows)}, {"next_cursor", nullptr}};
   if (page.next) body["next_cursor"] = paging.cursor(page.next->nanos, page.next->trace_id);
   return query_reply(std::move(body), reader, query.window);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "api/routes.h"
 #include "base/json.h"
@@ -10,6 +11,7 @@
 #include "store/backup/backup.h"
 #include "store/catalog.h"
 #include "store/rollups/backfill.h"
+#include "store/tables.h"
 #include "store/upkeep/compaction.h"
 #include "store/upkeep/verify.h"
 
@@ -19,21 +21,24 @@ namespace {
 using store::Day;
 using store::format_day;
 
-// The one that `day` names, or else all.
+// Those that `day` names, or else all. Ascending.
 std::vector<Day> chosen_days(const Services& services, Request& request) {
-  const std::optional<std::string> name = request.parameters.text("day");
+  std::set<Day> days;
+  for (const std::string& name : request.parameters.texts("day")) {
+    const Day day = store::day_of(parse_time(name, now()).value_or(kEarliest));
+    if (format_day(day) != name) fail(Fault::kInvalid, "day is {}: give a date such as 2026-03-01", excerpt(name));
+    days.insert(day);
+  }
   request.parameters.finish();
-  if (!name) return store::stored_days(services.store);
-  const Day day = store::day_of(parse_time(*name, now()).value_or(kEarliest));
-  if (format_day(day) != *name) fail(Fault::kInvalid, "day is {}: give a date such as 2026-03-01", excerpt(*name));
-  return {day};
+  return days.empty() ? store::stored_days(services.store) : std::vector(days.begin(), days.end());
 }
 
 Reply list_days(const Services& services, Request& request) {
   request.parameters.finish();
   std::map<Day, store::Partition> totals;
   for (const store::Partition& partition : store::list_partitions(services.store.engine())) {
-    totals[partition.day].rows += partition.rows;
+    const store::Table* table = store::find_table(partition.table);
+    if (table == nullptr || table->role != store::Role::kDictionary) totals[partition.day].rows += partition.rows;
     totals[partition.day].bytes += partition.bytes;
   }
   store::Gaps gaps = store::find_gaps(services.store);
@@ -61,7 +66,7 @@ Reply backfill_days(const Services& services, Request& request) {
 json::object finding_json(Day day, const store::Finding& finding) {
   return {{"day", format_day(day)},
           {"problem", store::kProblemNames[std::to_underlying(finding.problem)]},
-          {"table", finding.table},
+          {"table", store::public_name_of(finding.table)},
           {"rollup", finding.rollup.empty() ? json::value() : json::value(finding.rollup)},
           {"part", finding.part},
           {"repaired", finding.repaired},
@@ -72,8 +77,8 @@ Reply verify_days(const Services& services, Request& request) {
   const store::VerifyOptions options{.repair = request.parameters.flag("repair"), .cancel = request.cancel};
   json::array findings;
   bool sound = true;
-  for (const Day day : chosen_days(services, request)) {
-    for (const store::Finding& finding : store::verify(services.store, day, options)) {
+  for (const auto& [day, found] : store::verify_days(services.store, chosen_days(services, request), options)) {
+    for (const store::Finding& finding : found) {
       findings.push_back(finding_json(day, finding));
       sound = sound && finding.repaired;
     }

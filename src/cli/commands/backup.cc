@@ -13,12 +13,14 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/api_options.h"
-#include "cli/commands/cluster_flags.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/store_flags.h"
 #include "cli/output/progress.h"
 #include "cli/output/table.h"
 #include "store/catalog.h"
+#include "store/tables.h"
 #include "store/upkeep/verify.h"
+#include "traces/layout/conversion.h"
 
 namespace spanfold::cli {
 namespace {
@@ -27,7 +29,13 @@ namespace fs = std::filesystem;
 
 void print_row_counts(const store::RowCounts& counts) {
   Table table({"TABLE", ">ROWS"});
-  for (const auto& [name, rows] : counts) table.add({name, format_count(rows)});
+  std::map<std::string, uint64_t> shown;
+  for (const auto& [name, rows] : counts) {
+    const store::Table* known = store::find_table(name);
+    if (known == nullptr || known->role != store::Role::kDictionary)
+      shown[std::string(store::public_name_of(name))] += rows;
+  }
+  for (const auto& [name, rows] : shown) table.add({name, format_count(rows)});
   if (!table.empty()) table.print();
 }
 
@@ -80,10 +88,14 @@ int run_backup(const ApiOptions& api, const fs::path& output) {
 void verify_restored(store::Store& store) {
   const std::vector<store::Day> days = store::stored_days(store);
   Progress progress("Verifying", days.size());
-  for (size_t done = 0; done < days.size(); ++done) {
+  constexpr size_t kDaysAtOnce = 30;
+  for (size_t done = 0; done < days.size(); done += kDaysAtOnce) {
     progress.update(done, store::format_day(days[done]));
-    const std::vector<store::Finding> findings = store::verify(store, days[done]);
-    if (!findings.empty()) fail(Fault::kUnavailable, "the restored store is not sound: {}", explain(findings.front()));
+    for (const auto& [day, findings] :
+         store::verify_days(store, std::span(days).subspan(done, std::min(kDaysAtOnce, days.size() - done)))) {
+      if (!findings.empty())
+        fail(Fault::kUnavailable, "the restored store is not sound: {}", explain(findings.front()));
+    }
   }
 }
 
@@ -105,6 +117,8 @@ int run_restore(const store::Options& options, const fs::path& file) {
     Progress progress("Restoring", fs::file_size(file));
     store::restore_backup(store, file, [&](uint64_t bytes) { progress.update(bytes); });
   }
+  store.reload_unconverted_days();
+  traces::convert_spans(store);
   verify_restored(store);
   print_row_counts(counts);
   fmt::print("Restored and verified.\n");
@@ -126,8 +140,9 @@ void add_restore_command(Command& program) {
                                  "spanfold restore spanfold.backup --data /var/lib/spanfold");
   const std::string& file = command.argument("FILE", "What `spanfold backup` wrote");
   const std::string& data = command.text("--data DIR", "The store's folder", "data");
-  command.action([&file, &data, cluster = ClusterFlags{command}] {
+  command.action([&file, &data, memory = MemoryFlag{command}, cluster = ClusterFlags{command}] {
     store::Options options{.directory = data};
+    memory.apply(options);
     cluster.apply(options);
     return run_restore(options, file);
   });

@@ -6,14 +6,13 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "cli/commands/cluster_flags.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/store_flags.h"
 #include "cli/process.h"
 
 namespace spanfold::cli {
 namespace {
 
-constexpr uint64_t kLeastMemory = 512 * kMiB;
 constexpr size_t kShortestToken = 16;
 
 struct StoreFlags {
@@ -22,18 +21,17 @@ struct StoreFlags {
   const std::optional<Duration>& retention = command.optional_duration(
       "--retention DURATION", "How long spans and errors are kept [default: the store's own; 30d for a new one]");
   const bool& drop_older = command.flag("--drop-older", "Let a shorter --retention drop stored days");
-  const uint64_t& max_memory = command.size("--max-memory SIZE", "Memory for the whole process", "2GiB");
+  MemoryFlag memory{command};
   const Duration& query_timeout = command.duration("--query-timeout DURATION", "How long a query may run", "60s");
   ClusterFlags cluster{command};
 
   store::Options options() const {
-    if (max_memory < kLeastMemory) throw WrongCall("--max-memory must be at least " + format_size(kLeastMemory));
     if (retention == Duration::zero()) throw WrongCall("--retention must be more than 0");
     if (query_timeout <= Duration::zero()) throw WrongCall("--query-timeout must be more than 0");
     store::Options options;
     options.directory = data;
     options.retention = {retention, drop_older};
-    options.limits.memory = max_memory;
+    memory.apply(options);
     options.limits.query_time = query_timeout;
     cluster.apply(options);
     return options;

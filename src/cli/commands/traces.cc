@@ -1,10 +1,11 @@
-// `traces`, `trace`, `spans`, `facets` and `timeseries`.
+// `traces`, `trace`, `spans`, `facets`, `breakdown` and `timeseries`.
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "base/json.h"
 #include "cli/api_options.h"
@@ -28,11 +29,14 @@ void print_or_hint(const ApiOptions& api, const Table& table) {
 }
 
 void print_traces(const ApiOptions& api, const json::object& reply) {
-  Table table({"TRACE", "START", ">DURATION", ">SPANS", ">ERRORS", "SERVICE", "NAME"});
-  for (const json::value& trace : reply.at("traces").as_array()) {
+  const json::array& traces = reply.at("traces").as_array();
+  const bool by_span = !traces.empty() && traces.front().as_object().contains("span_id");
+  Table table({"TRACE", "START", ">DURATION", ">SPANS", ">ERRORS", "SERVICE", "NAME", by_span ? ">LONGEST MATCH" : ""});
+  for (const json::value& trace : traces) {
     table.add({cell(trace.at("trace_id")), time_cell(trace.at("start")), duration_cell(trace.at("duration_ns")),
                count_cell(trace.at("span_count")), count_cell(trace.at("error_count")), cell(trace.at("root_service")),
-               cell(trace.at("root_name")) + (trace.at("has_root").as_bool() ? "" : " (no root)")});
+               cell(trace.at("root_name")) + (trace.at("has_root").as_bool() ? "" : " (no root)"),
+               by_span ? duration_cell(trace.at("span_duration_ns")) : ""});
   }
   print_or_hint(api, table);
 }
@@ -81,10 +85,29 @@ void print_timeseries(const ApiOptions& api, const json::object& reply) {
   print_or_hint(api, table);
 }
 
+void print_breakdown(const ApiOptions& api, const json::object& reply) {
+  const json::array& rows = reply.at("rows").as_array();
+  Table table({">SPANS", ">ERRORS", ">TOTAL", ">P50", ">P95", ">P99", "VALUES"});
+  for (const json::value& row : rows) {
+    std::vector<std::string> values;
+    for (const json::value& value : row.at("values").as_array())
+      values.push_back(value.is_null() ? "(none)" : cell(value));
+    table.add({count_cell(row.at("count")), count_cell(row.at("errors")), duration_cell(row.at("total_ns")),
+               duration_cell(row.at("p50_ns")), duration_cell(row.at("p95_ns")), duration_cell(row.at("p99_ns")),
+               fmt::to_string(fmt::join(values, "  "))});
+  }
+  print_or_hint(api, table);
+  if (reply.at("distinct").to_number<size_t>() > rows.size()) {
+    std::fflush(stdout);
+    fmt::print(stderr, "These are {} of {}. For more, raise --limit\n", rows.size(), count_cell(reply.at("distinct")));
+  }
+}
+
 ApiOptions span_options(Command& command) { return ApiOptions(command).window().filters().json(); }
 
 ApiOptions list_options(Command& command) {
-  return span_options(command).paging().parameter("--sort ORDER", "start (newest first) or duration (slowest first)");
+  return span_options(command).paging().parameter(
+      "--sort ORDER", "start (newest first), duration (slowest first) or span_duration (by the longest matching span)");
 }
 
 }  // namespace
@@ -108,15 +131,26 @@ void add_trace_commands(Command& program) {
 
   Command& facets =
       program.add("facets", "Count spans by service, name, status and more", "spanfold facets --from now-7d root=true");
-  facets.action([api = span_options(facets).parameter("--facet-limit N", "Values for each facet (50)")] {
+  facets.action([api = span_options(facets)
+                           .parameter("--facet-limit N", "Values for each facet (50)")
+                           .parameters("--facet KEY", "A further key to count, such as attr.k8s.pod.name")] {
     return api.show("/api/v1/facets", std::bind_front(print_facets, api));
+  });
+
+  Command& breakdown = program.add("breakdown", "Show counts, errors and latency for each value of some keys",
+                                   "spanfold breakdown --by attr.k8s.pod.name --sort p95 service=checkout entry=true");
+  breakdown.action([api = span_options(breakdown)
+                              .parameters("--by KEY", "A facet's key or attr.KEY; up to three")
+                              .parameter("--sort ORDER", "count, errors, p95 or total")
+                              .parameter("--limit N", "How many rows at most")] {
+    return api.show("/api/v1/breakdown", std::bind_front(print_breakdown, api));
   });
 
   Command& timeseries = program.add("timeseries", "Show counts, errors and latency over time",
                                     "spanfold timeseries --from now-6h --step 30m service=checkout");
   timeseries.action([api = span_options(timeseries)
                                .parameter("--step TIME", "The length of a bucket")
-                               .parameter("--group-by KEY", "A series for each of a facet's ten largest values")] {
+                               .parameter("--group-by KEY", "A series for each of a key's ten largest values")] {
     return api.show("/api/v1/timeseries", std::bind_front(print_timeseries, api));
   });
 }

@@ -1,4 +1,4 @@
-// `backfill` and `verify`. They ask for a day at a time, so that they can show progress and stop at any point.
+// `backfill` and `verify`. They ask for a few days at a time, so that they can show progress and stop at any point.
 
 #include <algorithm>
 #include <iterator>
@@ -17,20 +17,25 @@ namespace {
 
 uint64_t rows_of_day(const json::value& day) { return day.at("rows").to_number<uint64_t>(); }
 
-// Posts `call` for each of `days`, and gives the replies.
+// Posts `call` for all of `days`, each large one alone and the small ones together, and gives the replies.
 json::array post_by_day(client::Client& client, const client::Call& call, const json::array& days,
                         std::string_view label) {
+  constexpr uint64_t kRowsInCall = 200'000;
+  constexpr size_t kDaysInCall = 50;
   uint64_t total = 0;
   for (const json::value& day : days) total += rows_of_day(day);
-  Progress progress(label, total);
+  Progress progress(std::string(label), total);
   json::array replies;
   uint64_t done = 0;
-  for (const json::value& day : days) {
-    progress.update(done, cell(day.at("day")));
-    client::Call for_day = call;
-    for_day.query.emplace_back("day", cell(day.at("day")));
-    replies.push_back(parse_json(client.send(for_day)));
-    done += rows_of_day(day);
+  for (const auto* day = days.begin(); day != days.end();) {
+    progress.update(done, cell(day->at("day")));
+    client::Call for_days = call;
+    for (const uint64_t before = done;
+         day != days.end() && done - before < kRowsInCall && for_days.query.size() < kDaysInCall; ++day) {
+      for_days.query.emplace_back("day", cell(day->at("day")));
+      done += rows_of_day(*day);
+    }
+    replies.push_back(parse_json(client.send(for_days)));
   }
   return replies;
 }

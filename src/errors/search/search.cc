@@ -68,9 +68,10 @@ query::Column event_column(const query::Field& field) {
 
 Search Search::plan(store::Reader& reader, Window window, const query::Predicate& filter) {
   const query::Predicate on_columns = resolve_states(reader, filter);
+  if (fields_of(on_columns).contains({"stack"})) reader.expect_large_rows();
   Search search;
   search.window_ = window;
-  search.filter_ = render(on_columns, event_column);
+  search.filter_ = render(on_columns, [](const query::Test& test) { return render(test, event_column(test.field)); });
   search.fits_rollup_ = std::ranges::all_of(fields_of(on_columns), [](const query::Field& field) {
     return !field.is_attribute && std::ranges::count(store::kErrorsDaily.keys, field.name) > 0;
   });

@@ -118,6 +118,22 @@ class BackupFile {
   std::streamoff place_ = 0;
 };
 
+// Rows move from a table to its successor meanwhile, so it comes first. A dictionary comes both before and after the
+// rows that refer to it, as entries come and go.
+std::vector<Table> tables_in_order_of_writing() {
+  std::vector<Table> order;
+  for (const Table& table : backed_up_tables()) {
+    const auto is_succeeded = [&](const Table* other) {
+      return other->predecessor != nullptr && other->predecessor->name == table.name;
+    };
+    if (table.role == Role::kDictionary || std::ranges::any_of(all_tables(), is_succeeded)) continue;
+    for (const Table* next : {table.predecessor, table.dictionary, &table, table.dictionary}) {
+      if (next != nullptr) order.push_back(*next);
+    }
+  }
+  return order;
+}
+
 uint64_t stored_rows(Store& store, const Table& table) {
   return count_of(store.engine(), {.sql = fmt::format("SELECT count() FROM {}", table.name)});
 }
@@ -170,11 +186,11 @@ void write_backup(Store& store, const std::function<void(std::string_view)>& wri
   const auto write_line = [&](const json::object& line) { write(to_text(line) + '\n'); };
   write_line({{"spanfold_backup", kBackupLayout}, {"format", schema_version()}, {"created", format_time(now())}});
 
-  json::object counts;
-  for (const Table& table : backed_up_tables()) {
+  RowCounts counts;
+  for (const Table& table : tables_in_order_of_writing()) {
     // One thread reads the parts in order, so that a restore writes a day at a time.
     const engine::Statement select{
-        .sql = fmt::format("SELECT * FROM {} SETTINGS max_threads = 1, max_block_size = 16384", table.name),
+        .sql = fmt::format("SELECT * FROM {} SETTINGS max_threads = 1, max_block_size = 4096", table.name),
         .cancel = cancel,
         .format = "Native"};
     std::string unwritten;
@@ -192,9 +208,9 @@ void write_backup(Store& store, const std::function<void(std::string_view)>& wri
       }
     });
     if (!unwritten.empty()) fail(Fault::kUnavailable, "the engine's reply was cut off");
-    if (rows > 0) counts[table.name] = rows;
+    if (rows > 0) counts[std::string(table.name)] += rows;
   }
-  write_line({{"rows", counts}});
+  write_line({{"rows", json::object(counts.begin(), counts.end())}});
 }
 
 RowCounts check_backup(const fs::path& file, const BackupProgress& progress) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -29,7 +30,7 @@ std::string digests_of(std::string_view source, const Columns& columns, bool sto
       SELECT part, {3}, sum(digest) FROM (
           SELECT _part AS part, cityHash64(toString(({1}, {2}))) AS digest
           FROM {0}
-          WHERE _partition_id = {{partition:String}} AND _part IN {{parts:Array(String)}}
+          WHERE _partition_id IN {{partitions:Array(String)}} AND _part IN {{parts:Array(String)}}
           GROUP BY {1})
       GROUP BY part)",
                      source, fmt::join(columns.keys, ", "), fmt::join(columns.values, ", "), stored);
@@ -55,14 +56,19 @@ std::string comparison_sql(const Partition& partition, const Projection& rollup)
   return digests_of(projection, stored, true) + " UNION ALL " + digests_of(partition.table, raw, false);
 }
 
-std::set<std::string> parts_holding(const Partition& partition, const Projection& rollup) {
+engine::Params params_of(std::span<const Partition> partitions) {
+  return partitions.front().params().set("partitions", partitions | std::views::transform(&Partition::id));
+}
+
+std::set<std::string> parts_holding(std::span<const Partition> partitions, const Projection& rollup) {
+  const Partition& partition = partitions.front();
   std::set<std::string> parts;
   each_row(*partition.shard,
            {R"(
       SELECT parent_name FROM system.projection_parts
-      WHERE database = currentDatabase() AND table = {table:String} AND partition_id = {partition:String}
+      WHERE database = currentDatabase() AND table = {table:String} AND partition_id IN {partitions:Array(String)}
         AND name = {rollup:String} AND active AND NOT is_broken AND parent_rows > 0)",
-            partition.params().set("rollup", rollup.name)},
+            params_of(partitions).set("rollup", rollup.name)},
            [&](const std::string& part) { parts.insert(part); });
   return parts;
 }
@@ -81,21 +87,22 @@ std::vector<Projection> list_rollups(const Partition& partition) {
   return rollups;
 }
 
-std::vector<std::string> differing_parts(const Partition& partition, const Projection& rollup,
+std::vector<std::string> differing_parts(std::span<const Partition> partitions, const Projection& rollup,
                                          const std::stop_token& cancel) {
+  const Partition& partition = partitions.front();
   const std::string sql = comparison_sql(partition, rollup);
   std::vector<std::string> differing;
   std::set<std::string> compared;
-  std::set<std::string> parts = parts_holding(partition, rollup);
+  std::set<std::string> parts = parts_holding(partitions, rollup);
   while (!parts.empty()) {
     std::map<std::string, uint64_t> stored;
     std::map<std::string, uint64_t> raw;
     each_row(
-        *partition.shard, {.sql = sql, .params = partition.params().set("parts", parts), .cancel = cancel},
+        *partition.shard, {.sql = sql, .params = params_of(partitions).set("parts", parts), .cancel = cancel},
         [&](const std::string& part, bool is_stored, uint64_t digest) { (is_stored ? stored : raw)[part] = digest; });
 
     // A part that was merged away before it could be read is now in another, which takes another round.
-    std::set<std::string> current = parts_holding(partition, rollup);
+    std::set<std::string> current = parts_holding(partitions, rollup);
     bool missed = false;
     for (const std::string& part : parts) {
       if (!current.contains(part) && !(stored.contains(part) && raw.contains(part))) {

@@ -71,7 +71,8 @@ Sql select_tiers(Reader& reader, Window window, Tiers tiers, const TieredSelect&
   std::vector<Sql> left_for_raw;
   for (size_t i = 0; i < tiers.size(); ++i) {
     if (stretches[i].empty()) continue;
-    std::vector conditions{in_any(stretches[i], buckets_in), question.filter};
+    std::vector conditions{in_any(stretches[i], buckets_in), question.rollup_filter.value_or(question.filter)};
+    if (question.raw_only) conditions.push_back(sql("NOT {}", *question.raw_only));
     if (const std::vector<Day> gaps = reader.use_rollup(tiers[i]); !gaps.empty()) {
       conditions.push_back(sql("toUInt16(day) NOT IN {}", gaps));
       left_for_raw.push_back(sql("{} AND toUInt16(day) IN {}", in_any(stretches[i], question.raw_window), gaps));
@@ -79,6 +80,9 @@ Sql select_tiers(Reader& reader, Window window, Tiers tiers, const TieredSelect&
     branches.push_back(question.select(reader.from(tiers[i], all_of(conditions)), /*is_raw=*/false));
   }
   if (!stretches.back().empty()) left_for_raw.push_back(in_any(stretches.back(), question.raw_window));
+  if (question.raw_only && !branches.empty())
+    left_for_raw.push_back(all_of({question.raw_window(window), *question.raw_only}));
+
   // An empty window needs a statement too.
   if (branches.empty() || !left_for_raw.empty()) {
     reader.use_raw();

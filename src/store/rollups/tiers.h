@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -35,6 +36,10 @@ struct TieredSelect {
   Sql filter;
   // Gives the same columns for each source. `from` is what follows FROM, with its conditions.
   std::function<Sql(const Sql& from, bool is_raw)> select;
+  // Where a rollup can't be given `filter` itself.
+  std::optional<Sql> rollup_filter;
+  // On the rollups' keys: the rows that they can't answer for, which are read raw throughout the window.
+  std::optional<Sql> raw_only;
 };
 
 // A UNION ALL that sees every row of the window exactly once, each through the coarsest tier that covers it.

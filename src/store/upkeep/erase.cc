@@ -50,14 +50,16 @@ uint64_t count_rows(Store& store, const Tenant& tenant, const RowSet& rows, cons
   return count;
 }
 
-void erase_rows(Store& store, const Tenant& tenant, const RowSet& rows, const std::stop_token& cancel) {
-  // One at a time: a caller that still waits for a mutation fails if that is forgotten.
-  Lease lease(store.leases(), "erase");
-  lease.hold(std::chrono::hours(1), cancel);
+Eraser::Eraser(Store& store, std::stop_token cancel)
+    : store_(store), cancel_(std::move(cancel)), lease_(store.leases(), "erase") {
+  lease_.hold(std::chrono::hours(1), cancel_);
+}
+
+void Eraser::erase(const Tenant& tenant, const RowSet& rows) const {
   const Sql condition = sql("tenant = {} AND ({})", tenant.name(), rows.condition);
-  for (engine::Engine* shard : store.engine().shards()) {
-    if (holds_any(*shard, *rows.table, condition, cancel)) {
-      mutate(*shard, rows.table->name, sql("DELETE WHERE {}", condition), cancel);
+  for (engine::Engine* shard : store_.engine().shards()) {
+    if (holds_any(*shard, *rows.table, condition, cancel_)) {
+      mutate(*shard, rows.table->name, sql("DELETE WHERE {}", condition), cancel_);
     }
     // The engine keeps a finished mutation's text in a file, and here that text names a person.
     shard->run({R"(KILL MUTATION

@@ -19,9 +19,22 @@ struct RowSet {
 
 uint64_t count_rows(Store& store, const Tenant& tenant, const RowSet& rows, const std::stop_token& cancel = {});
 
-// Rewrites every part that holds one of the rows, and its rollups, and has the engine forget the condition.
-// Harmless when repeated.
-void erase_rows(Store& store, const Tenant& tenant, const RowSet& rows, const std::stop_token& cancel = {});
+// The right to erase, which one thread of one server has at a time: a caller that still waits for a mutation would fail
+// if another had it forgotten, and rows that are being converted would come back.
+class Eraser {
+ public:
+  // Waits for its turn.
+  explicit Eraser(Store& store, std::stop_token cancel = {});
+
+  // Rewrites every part that holds one of the rows, and its rollups, and has the engine forget the condition.
+  // Harmless when repeated.
+  void erase(const Tenant& tenant, const RowSet& rows) const;
+
+ private:
+  Store& store_;
+  std::stop_token cancel_;
+  Lease lease_;
+};
 
 // Waits until the parts that have been replaced by now are off the disk, and says whether they are.
 // A damaged part that was set aside stays until someone deletes it.

@@ -11,9 +11,21 @@ namespace {
 
 using Partitions = std::vector<Partition>;
 
+// While a day is converted it is there twice, and the smaller copy doesn't count.
+uint64_t bytes_of_copy(const Partition& partition, const Partitions& partitions) {
+  const Table* table = find_table(partition.table);
+  if (table == nullptr || table->predecessor == nullptr) return 0;
+  for (const Partition& old : std::ranges::equal_range(partitions, partition.day, {}, &Partition::day)) {
+    if (old.shard == partition.shard && old.table == table->predecessor->name)
+      return std::min(old.bytes, partition.bytes);
+  }
+  return 0;
+}
+
 bool is_over_limit(const Partitions& partitions, uint64_t max_disk) {
   std::map<const engine::Engine*, uint64_t> bytes_by_shard;
-  for (const Partition& partition : partitions) bytes_by_shard[partition.shard] += partition.bytes;
+  for (const Partition& partition : partitions)
+    bytes_by_shard[partition.shard] += partition.bytes - bytes_of_copy(partition, partitions);
   return max_disk > 0 &&
          std::ranges::any_of(bytes_by_shard, [&](const auto& shard) { return shard.second > max_disk; });
 }
@@ -24,6 +36,10 @@ void drop_oldest_days(Partitions& partitions, Timestamp time, const std::functio
     const auto oldest = std::ranges::upper_bound(partitions, kUndated, {}, &Partition::day);
     if (oldest == partitions.end() || oldest->day >= day_of(time) || !is_due(oldest->day)) return;
     const auto next_day = std::ranges::upper_bound(partitions, oldest->day, {}, &Partition::day);
+    // No row may outlast its dictionary.
+    std::stable_partition(oldest, next_day, [](const Partition& partition) {
+      return find_table(partition.table)->role != Role::kDictionary;
+    });
     std::for_each(oldest, next_day, drop_partition);
     expiry.dropped.push_back(oldest->day);
     partitions.erase(oldest, next_day);
@@ -55,13 +71,13 @@ void delete_misdated(Store& store, Partitions& partitions, uint64_t max_disk, Ti
         sql("SELECT tenant, count() FROM {} WHERE {} GROUP BY tenant", Sql::name(table->name), rows.condition);
     each_row(store.engine(), counts.statement(engine::Workload::kMaintenance, cancel),
              [&](std::string_view tenant, uint64_t count) {
-               found.emplace_back(Misdated{Tenant(tenant), table->name, count}, rows);
+               found.emplace_back(Misdated{Tenant(tenant), table->public_name(), count}, rows);
              });
   }
   std::ranges::sort(found, std::greater(), [](const auto& entry) { return entry.first.rows; });
   for (const auto& [misdated, rows] : found) {
     if (!is_over_limit(partitions, max_disk)) return;
-    erase_rows(store, misdated.tenant, rows, cancel);
+    Eraser(store, cancel).erase(misdated.tenant, rows);
     expiry.misdated.push_back(misdated);
     partitions = list_partitions(store.engine());
   }

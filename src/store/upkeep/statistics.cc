@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/rows.h"
+#include "store/tables.h"
 
 namespace spanfold::store {
 namespace {
@@ -20,17 +21,19 @@ using PartitionsByTable = std::map<std::string, std::set<std::string>>;
 
 std::vector<Statistics::Table> table_statistics(Store& store, PartitionsByTable& partitions) {
   std::vector<Statistics::Table> tables;
-  ask_shards(store, R"(
+  ask_shards(
+      store, R"(
       SELECT table, partition_id, sum(rows), count(), sum(bytes_on_disk) FROM system.parts
       WHERE database = currentDatabase() AND active AND rows > 0 GROUP BY table, partition_id)",
-             [&](const std::string& name, const std::string& partition, uint64_t rows, uint64_t parts, uint64_t bytes) {
-               auto table = std::ranges::find(tables, name, &Statistics::Table::name);
-               if (table == tables.end()) table = tables.insert(table, {.name = name});
-               table->rows += rows;
-               table->parts += parts;
-               table->bytes += bytes;
-               partitions[name].insert(partition);
-             });
+      [&](std::string_view stored_name, const std::string& partition, uint64_t rows, uint64_t parts, uint64_t bytes) {
+        const std::string name(public_name_of(stored_name));
+        auto table = std::ranges::find(tables, name, &Statistics::Table::name);
+        if (table == tables.end()) table = tables.insert(table, {.name = name});
+        table->rows += rows;
+        table->parts += parts;
+        table->bytes += bytes;
+        partitions[name].insert(partition);
+      });
   std::ranges::sort(tables, std::greater(), &Statistics::Table::bytes);
   return tables;
 }
@@ -41,8 +44,12 @@ std::vector<Statistics::Rollup> rollup_statistics(Store& store, PartitionsByTabl
       SELECT table, name, toUInt64(0) FROM system.projections WHERE database = currentDatabase()
       UNION ALL
       SELECT table, name, sum(bytes_on_disk) FROM system.projection_parts
-      WHERE database = currentDatabase() AND active GROUP BY table, name)",
-             [&](const std::string& table, const std::string& name, uint64_t bytes) { sizes[{table, name}] += bytes; });
+      WHERE database = currentDatabase() AND active
+        AND (table, name) IN (SELECT table, name FROM system.projections WHERE database = currentDatabase())
+      GROUP BY table, name)",
+             [&](const std::string& table, const std::string& name, uint64_t bytes) {
+               sizes[{std::string(public_name_of(table)), name}] += bytes;
+             });
   std::vector<Statistics::Rollup> rollups;
   for (const auto& [key, bytes] : sizes) {
     const auto& [table, name] = key;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "store/catalog.h"
+#include "store/dictionary.h"
 #include "store/rollups/comparison.h"
 
 namespace spanfold::store {
@@ -36,17 +37,40 @@ void check_files(const Partition& partition, std::string_view scope, const std::
   });
 }
 
-Findings examine(const Partition& partition, const std::stop_token& cancel) {
+Findings examine(const Partition& partition, const std::stop_token& cancel, bool compares = true) {
   Findings findings;
   check_files(partition, fmt::format("PARTITION ID '{}'", partition.id), cancel, findings);
-  if (std::ranges::any_of(findings, is_about_rows)) return findings;
+  if (!compares || std::ranges::any_of(findings, is_about_rows)) return findings;
   for (const Projection& rollup : list_rollups(partition)) {
     if (std::ranges::find(findings, rollup.name, &Finding::rollup) != findings.end()) continue;
-    for (const std::string& part : differing_parts(partition, rollup, cancel)) {
+    for (const std::string& part : differing_parts({&partition, 1}, rollup, cancel)) {
       findings.push_back({Problem::kDiffers, partition.table, rollup.name, part});
     }
   }
   return findings;
+}
+
+// Planning a comparison takes longer than running it on a small day. So the small days of a table are compared at once,
+// and only where that shows anything amiss does each get its own look.
+std::set<const Partition*> find_equal_at_once(const std::vector<Partition>& partitions, const std::stop_token& cancel) {
+  constexpr uint64_t kFewRows = 20'000;
+  std::map<std::pair<const engine::Engine*, std::string>, std::vector<const Partition*>> small;
+  for (const Partition& partition : partitions) {
+    if (partition.rows <= kFewRows) small[{partition.shard, partition.table}].push_back(&partition);
+  }
+  std::set<const Partition*> equal;
+  for (const auto& [table, members] : small) {
+    if (members.size() == 1) continue;
+    std::vector<Partition> group;
+    for (const Partition* member : members) group.push_back(*member);
+    const auto is_equal = [&](const Projection& rollup) { return differing_parts(group, rollup, cancel).empty(); };
+    try {
+      if (std::ranges::all_of(list_rollups(group.front()), is_equal)) equal.insert(members.begin(), members.end());
+    } catch (const Error& error) {
+      if (error.fault() == Fault::kCancelled) throw;  // Else some file is damaged, and its own look will say which.
+    }
+  }
+  return equal;
 }
 
 // CLEAR PROJECTION and MATERIALIZE would leave a time without the rollup, in which a query that had already looked
@@ -127,18 +151,21 @@ std::vector<std::string> last_written_parts(const Partition& partition) {
 
 std::string explain(const Finding& finding) {
   const std::string_view fix = finding.repaired ? "rebuilt" : "`spanfold verify --repair` rebuilds it";
+  const std::string_view table = public_name_of(finding.table);
   switch (finding.problem) {
     case Problem::kDiffers:
-      return fmt::format("{} differs from the rows of {} in part {}: {}", finding.rollup, finding.table, finding.part,
-                         fix);
+      return fmt::format("{} differs from the rows of {} in part {}: {}", finding.rollup, table, finding.part, fix);
     case Problem::kDamagedRollup:
       return fmt::format("{} is damaged in part {}: {}", finding.rollup, finding.part, fix);
     case Problem::kDamagedRows:
-      return fmt::format("the rows of {} in part {} are damaged: `spanfold verify --repair` sets them aside",
-                         finding.table, finding.part);
+      return fmt::format("the rows of {} in part {} are damaged: `spanfold verify --repair` sets them aside", table,
+                         finding.part);
     case Problem::kSetAside:
       return fmt::format("damaged rows of {} were set aside: restore a backup or send them again, then delete {}",
-                         finding.table, finding.part);
+                         table, finding.part);
+    case Problem::kMissingShapes:
+      return fmt::format("some {} lack their shapes, and so their attributes: restore a backup, or send them again",
+                         table);
   }
   std::unreachable();
 }
@@ -166,20 +193,37 @@ std::vector<Day> stored_days(Store& store) {
 size_t count_set_aside(Store& store) { return find_set_aside(store.engine()).size(); }
 
 Findings verify(Store& store, Day day, const VerifyOptions& options) {
-  Findings all;
-  for (const Partition& partition : list_copies(store.engine())) {
-    if (partition.day != day) continue;
-    Findings findings = examine(partition, options.cancel);
-    if (findings.empty()) continue;
-    stop_reading(store, day, findings);
-    if (options.repair) findings = repair(partition, std::move(findings), options.cancel);
-    all.insert(all.end(), findings.begin(), findings.end());
+  return verify_days(store, {&day, 1}, options)[day];
+}
+
+std::map<Day, Findings> verify_days(Store& store, std::span<const Day> days, const VerifyOptions& options) {
+  std::vector<Partition> partitions = list_copies(store.engine());
+  std::erase_if(partitions, [&](const Partition& partition) { return std::ranges::count(days, partition.day) == 0; });
+  const std::set<const Partition*> equal = find_equal_at_once(partitions, options.cancel);
+
+  std::map<Day, Findings> by_day;
+  for (const Day day : days) {
+    Findings& all = by_day[day];
+    bool was_distrusted = false;
+    for (const Partition& partition : std::ranges::equal_range(partitions, day, {}, &Partition::day)) {
+      was_distrusted |= partition.table == kWrongRollups.name;
+      Findings findings = examine(partition, options.cancel, !equal.contains(&partition));
+      if (findings.empty()) continue;
+      stop_reading(store, day, findings);
+      if (options.repair) findings = repair(partition, std::move(findings), options.cancel);
+      all.insert(all.end(), findings.begin(), findings.end());
+    }
+    if ((was_distrusted || !all.empty()) && std::ranges::all_of(all, &Finding::repaired)) resume_reading(store, day);
+    for (const Table* table : all_tables()) {
+      if (table->dictionary == nullptr || day == kUndated || std::ranges::any_of(all, is_about_rows)) continue;
+      if (count_missing_entries(store, *table, day, options.cancel) > 0)
+        all.push_back({Problem::kMissingShapes, std::string(table->name)});
+    }
   }
-  if (std::ranges::all_of(all, &Finding::repaired)) resume_reading(store, day);
-  for (const auto& [its_day, finding] : find_set_aside(store.engine())) {
-    if (its_day == day) all.push_back(finding);
+  for (const auto& [day, finding] : find_set_aside(store.engine())) {
+    if (by_day.contains(day)) by_day[day].push_back(finding);
   }
-  return all;
+  return by_day;
 }
 
 Findings repair_last_writes(Store& store, engine::Engine& node, const std::stop_token& cancel) {

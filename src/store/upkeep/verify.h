@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <map>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -17,6 +19,7 @@ struct Finding {
     kDamagedRollup,  // A rollup's files fail their checksums.
     kDamagedRows,    // So do those of the raw rows, which nothing here can bring back.
     kSetAside,       // Such a part, out of service in the table's folder `detached`.
+    kMissingShapes,  // Rows refer to entries that their dictionary lacks.
   };
 
   Problem problem;
@@ -26,8 +29,8 @@ struct Finding {
   bool repaired = false;
 };
 
-inline constexpr std::array<std::string_view, 4> kProblemNames{"differs", "damaged_rollup", "damaged_rows",
-                                                               "set_aside"};
+inline constexpr std::array<std::string_view, 5> kProblemNames{"differs", "damaged_rollup", "damaged_rows", "set_aside",
+                                                               "missing_shapes"};
 
 // What is wrong, and the fix.
 std::string explain(const Finding& finding);
@@ -51,6 +54,9 @@ size_t count_set_aside(Store& store);
 // goes on. A rollup that is found wrong is not read for that day until it is repaired. One that awaits its backfill is
 // no fault.
 std::vector<Finding> verify(Store& store, Day day, const VerifyOptions& options = {});
+// The same for several days, which is much quicker for small ones.
+std::map<Day, std::vector<Finding>> verify_days(Store& store, std::span<const Day> days,
+                                                const VerifyOptions& options = {});
 
 // The engine doesn't sync the rollups that an insert or a mutation writes, and at start it doesn't read their data.
 // This checks those that a power cut could have caught, and rebuilds the damaged ones.

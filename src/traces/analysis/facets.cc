@@ -13,15 +13,15 @@ namespace {
 
 // One pass counts every facet: a grouping set for each, and an empty one for the total. Sums with the same condition
 // are computed once.
-Sql counting_pass(const SpanFilter& filter, const SpanSource& source) {
+Sql counting_pass(const SpanFilter& filter, const Sql& combinations) {
   std::vector<Sql> sums;
   for (size_t own = 0; own <= kFacetKeys.size(); ++own) {
     std::vector<Sql> others;
     for (size_t i = 0; i < kFacetKeys.size(); ++i) {
-      if (const SpanFilter terms = filter.on(kFacetKeys[i]); i != own && !terms.empty())
+      if (const SpanFilter terms = filter.on({std::string(kFacetKeys[i])}); i != own && !terms.empty())
         others.push_back(terms.condition());
     }
-    sums.push_back(sql("sumIf({}, {})", source.weight, all_of(others)));
+    sums.push_back(sql("sumIf(matches, {})", all_of(others)));
   }
   return sql(R"(
       SELECT indexOf([255, 383, 447, 479, 495, 503, 507, 509, 510, 511],
@@ -29,25 +29,31 @@ Sql counting_pass(const SpanFilter& filter, const SpanSource& source) {
              [service, name, method, http_status, env, namespace, version, toString(kind), toString(error), 'total']
                  [facet] AS value,
              [{}][facet] AS subtotal
-      FROM {}
+      FROM ({})
       GROUP BY GROUPING SETS (service, name, method, http_status, env, namespace, version, kind, error, ()))",
-             join(sums, ", "), source.from);
+             join(sums, ", "), combinations);
 }
 
 // A span counts for some facet if it fails the terms of one facet at most.
-Sql counts_somewhere(const SpanFilter& filter) {
+SpanExpression counts_somewhere(const SpanFilter& filter) {
+  std::set<query::Field> fields;
   std::vector misses{sql("0")};
   for (const std::string_view key : kFacetKeys) {
-    if (const SpanFilter terms = filter.on(key); !terms.empty()) misses.push_back(sql("(NOT {})", terms.condition()));
+    const SpanFilter terms = filter.on(*fields.insert({std::string(key)}).first);
+    if (!terms.empty()) misses.push_back(sql("(NOT {})", terms.condition()));
   }
-  return sql("{} AND {} <= 1", filter.except(kFacetKeys).condition(), join(misses, " + "));
+  const SpanExpression few_misses =
+      SpanExpression::of_columns(sql("{} <= 1", join(misses, " + ")), {kFacetKeys.begin(), kFacetKeys.end()});
+  return SpanExpression::all_of({filter.except(fields).expression(), few_misses});
 }
 
 void add_counts(store::Reader& reader, Window window, const SpanFilter& filter, size_t limit, Facets& facets) {
-  store::Needs needs = filter.needs();
-  for (const std::string_view key : kFacetKeys) needs.columns.emplace(key);
-  const Sql passes = select_spans(reader, window, counts_somewhere(filter), span_tiers(needs),
-                                  [&](const SpanSource& source) { return counting_pass(filter, source); });
+  const Sql combinations = select_spans(reader, {window, counts_somewhere(filter)}, [&](const SpanSource& source) {
+    return sql(R"(
+        SELECT service, name, method, http_status, env, namespace, version, kind, error, {} AS matches
+        FROM {} GROUP BY service, name, method, http_status, env, namespace, version, kind, error)",
+               source.count, source.from);
+  });
   const Sql counts = sql(R"(
       SELECT facet - 1, value, sum(subtotal) AS count
       FROM ({})
@@ -55,7 +61,7 @@ void add_counts(store::Reader& reader, Window window, const SpanFilter& filter, 
       HAVING value != '' AND count > 0
       ORDER BY count DESC, value
       LIMIT {} BY facet)",
-                         passes, limit);
+                         counting_pass(filter, combinations), limit);
   reader.select(counts, [&](size_t facet, std::string value, uint64_t count) {
     if (facet < facets.counts.size()) return facets.counts[facet].push_back({std::move(value), count});
     facets.total = count;
@@ -63,17 +69,17 @@ void add_counts(store::Reader& reader, Window window, const SpanFilter& filter, 
 }
 
 std::optional<Durations> measure_durations(store::Reader& reader, Window window, const SpanFilter& filter) {
-  const store::Tiers tiers = span_tiers({filter.needs().columns, /*durations=*/true});
-  const Sql passes = select_spans(reader, window, filter.condition(), tiers, [](const SpanSource& source) {
-    return sql("SELECT {} AS low, {} AS high, {} AS state FROM {} HAVING count() > 0", source.shortest, source.longest,
-               source.sketch, source.from);
-  });
+  const Sql passes = select_spans(reader, {.window = window, .filter = filter.expression(), .durations = true},
+                                  [](const SpanSource& source) {
+                                    return sql("SELECT {} AS low, {} AS high, {} AS state FROM {} HAVING count() > 0",
+                                               source.shortest, source.longest, source.sketch, source.from);
+                                  });
   std::optional<Durations> durations;
-  reader.select(
-      sql("SELECT min(low), max(high), {} FROM ({}) HAVING count() > 0", merged_percentiles(sql("state")), passes),
-      [&](Duration shortest, Duration longest, const std::vector<double>& quantiles) {
-        durations = {shortest, longest, Percentiles::from_sketch(quantiles, shortest, longest)};
-      });
+  reader.select(sql("SELECT min(low), max(high), {} FROM ({}) HAVING count() > 0",
+                    merged_percentiles(sql("state"), sql("high")), passes),
+                [&](Duration shortest, Duration longest, const std::vector<double>& quantiles) {
+                  durations = {shortest, longest, Percentiles::from_sketch(quantiles, shortest, longest)};
+                });
   return durations;
 }
 
@@ -87,22 +93,25 @@ Percentiles Percentiles::from_sketch(const std::vector<double>& quantiles, Durat
   return {estimate(0), estimate(1), estimate(2)};
 }
 
-Facets count_facets(store::Reader& reader, const SpanQuery& query, size_t values_per_facet) {
-  const SpanFilter filter = SpanFilter::plan(reader, query);
+Facets count_facets(store::Reader& reader, const SpanQuery& query, size_t values_per_facet,
+                    const std::vector<query::Field>& further) {
+  const SpanFilter filter = SpanFilter::plan(reader, query, further);
   Facets facets;
   reader.in_parallel([&](store::Reader& own) { add_counts(own, query.window, filter, values_per_facet, facets); },
                      [&](store::Reader& own) { facets.durations = measure_durations(own, query.window, filter); });
+  for (const query::Field& field : further) {
+    facets.further.push_back(top_values(reader, query.window, filter.except({field}), field, values_per_facet));
+  }
   return facets;
 }
 
-ValueCounts top_values(store::Reader& reader, Window window, const SpanFilter& filter, std::string_view key,
+ValueCounts top_values(store::Reader& reader, Window window, const SpanFilter& filter, const query::Field& field,
                        size_t limit) {
-  store::Needs needs = filter.needs();
-  needs.columns.emplace(key);
-  const Sql text = span_column({std::string(key)}).as_text();
-  const Sql passes = select_spans(reader, window, filter.condition(), span_tiers(needs), [&](const SpanSource& source) {
-    return sql("SELECT {} AS value, {} AS subtotal FROM {} GROUP BY value", text, source.count, source.from);
-  });
+  const Sql passes =
+      select_spans(reader, {window, filter.expression(), {filter.text(field)}}, [](const SpanSource& source) {
+        return sql("SELECT ifNull({}, '') AS value, {} AS subtotal FROM {} GROUP BY value", source.values[0],
+                   source.count, source.from);
+      });
   ValueCounts values;
   reader.select(sql(R"(
       SELECT value, sum(subtotal) AS count FROM ({})

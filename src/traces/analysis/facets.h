@@ -22,7 +22,7 @@ struct ValueCount {
 // By count descending, then by value; without the empty value.
 using ValueCounts = std::vector<ValueCount>;
 
-// From a sketch: each is within 1% of a span's duration at that rank.
+// From a sketch: each is within 1% of the duration at the nearest rank.
 struct Percentiles {
   Duration p50{};
   Duration p95{};
@@ -43,15 +43,17 @@ struct Durations {
 struct Facets {
   uint64_t total = 0;
   std::array<ValueCounts, kFacetKeys.size()> counts;  // Each ignores the terms on its own key.
+  std::vector<ValueCounts> further;                   // Likewise, for each field that was asked for.
   std::optional<Durations> durations;
 
   bool operator==(const Facets&) const = default;
 };
 
-Facets count_facets(store::Reader& reader, const SpanQuery& query, size_t values_per_facet);
+Facets count_facets(store::Reader& reader, const SpanQuery& query, size_t values_per_facet,
+                    const std::vector<query::Field>& further = {});
 
-// The commonest values of one of kColumnKeys among the spans that pass the whole filter.
-ValueCounts top_values(store::Reader& reader, Window window, const SpanFilter& filter, std::string_view key,
+// The commonest values of a field among the spans that pass the whole filter, which was planned for that field.
+ValueCounts top_values(store::Reader& reader, Window window, const SpanFilter& filter, const query::Field& field,
                        size_t limit);
 
 }  // namespace spanfold::traces

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "traces/layout/span_table.h"
@@ -11,27 +12,20 @@ namespace {
 
 constexpr size_t kMostSeries = 10;
 
-// The points of each value of a column key. Without a key, all spans have the value ''.
-std::map<std::string, Points> plot(store::Reader& reader, const SpanQuery& query, const Buckets& buckets,
-                                   std::optional<std::string_view> key) {
-  const SpanFilter filter = SpanFilter::plan(reader, query);
-  store::Needs needs{filter.needs().columns, /*durations=*/true};
-  needs.columns.emplace(key.value_or("error"));
-  store::Tiers tiers = span_tiers(needs);
-  // A tier's bucket must lie within one of the chart's.
-  std::erase_if(tiers, [&](const store::Rollup& tier) { return buckets.step() % tier.width != Duration::zero(); });
-
-  const Sql value = key ? span_column({std::string(*key)}).as_text() : sql("''");
-  const Sql passes = select_spans(reader, query.window, filter.condition(), tiers, [&](const SpanSource& source) {
+// The points of each value of a text.
+std::map<std::string, Points> plot(store::Reader& reader, Window window, const SpanExpression& filter,
+                                   const Buckets& buckets, const SpanExpression& text) {
+  const SpanQuestion question{window, filter, {text}, /*durations=*/true, buckets.step()};
+  const Sql passes = select_spans(reader, question, [](const SpanSource& source) {
     return sql(R"(
-        SELECT {} AS value, intDiv({}, {}) AS slot, {} AS subtotal, {} AS errors, {} AS low, {} AS high, {} AS state
+        SELECT ifNull({}, '') AS value, {} AS slot, {} AS subtotal, {} AS errors, {} AS low, {} AS high, {} AS state
         FROM {} GROUP BY value, slot)",
-               value, source.start, buckets.step(), source.count, source.errors, source.shortest, source.longest,
+               source.values[0], source.slot, source.count, source.errors, source.shortest, source.longest,
                source.sketch, source.from);
   });
   const Sql slots =
       sql("SELECT value, slot, sum(subtotal), sum(errors), min(low), max(high), {} FROM ({}) GROUP BY value, slot",
-          merged_percentiles(sql("state")), passes);
+          merged_percentiles(sql("state"), sql("high")), passes);
 
   std::map<std::string, Points> plots;
   reader.select(slots, [&](const std::string& of, int64_t slot, uint64_t spans, uint64_t errors, Duration shortest,
@@ -49,16 +43,20 @@ Points take_plot(std::map<std::string, Points>& plots, const std::string& value,
 }  // namespace
 
 Timeseries chart_spans(store::Reader& reader, const SpanQuery& query, const Buckets& buckets,
-                       std::optional<std::string_view> group_by) {
-  std::map<std::string, Points> plots = plot(reader, query, buckets, std::nullopt);
+                       const std::optional<query::Field>& group_by) {
+  const SpanFilter filter =
+      SpanFilter::plan(reader, query, group_by ? std::vector{*group_by} : std::vector<query::Field>());
+  std::map<std::string, Points> plots = plot(reader, query.window, filter.expression(), buckets, {sql("''")});
   Timeseries chart{take_plot(plots, "", buckets)};
   if (!group_by) return chart;
 
-  const ValueCounts largest = top_values(reader, query.window, SpanFilter::plan(reader, query), *group_by, kMostSeries);
+  const ValueCounts largest = top_values(reader, query.window, filter, *group_by, kMostSeries);
   if (largest.empty()) return chart;
-  query::Any values;
-  for (const ValueCount& each : largest) values.parts.push_back(query::equals(std::string(*group_by), each.value));
-  plots = plot(reader, {query.window, {query::All{{query.filter, {values}}}}}, buckets, group_by);
+  const SpanExpression text = filter.text(*group_by);
+  SpanExpression is_large = text;
+  for (Sql* form : {&is_large.raw, &is_large.rollup})
+    *form = sql("ifNull({}, '') IN {}", *form, largest | std::views::transform(&ValueCount::value));
+  plots = plot(reader, query.window, SpanExpression::all_of({filter.expression(), is_large}), buckets, text);
   for (const ValueCount& each : largest) chart.series.push_back({each.value, take_plot(plots, each.value, buckets)});
   return chart;
 }

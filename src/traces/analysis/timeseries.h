@@ -36,8 +36,8 @@ struct Timeseries {
   bool operator==(const Timeseries&) const = default;
 };
 
-// `buckets` are those of the query's window, and `group_by` is one of kColumnKeys.
+// `buckets` are those of the query's window.
 Timeseries chart_spans(store::Reader& reader, const SpanQuery& query, const Buckets& buckets,
-                       std::optional<std::string_view> group_by);
+                       const std::optional<query::Field>& group_by);
 
 }  // namespace spanfold::traces

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <map>
 
+#include "base/error.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "base/size.h"
 #include "formats/files/flat_span.h"
 #include "formats/otlp/writer.h"
+#include "store/catalog.h"
 #include "traces/graph/logical_clock.h"
 #include "traces/layout/span_filter.h"
 #include "traces/layout/span_table.h"
@@ -28,6 +31,17 @@ std::vector<int64_t> parents_first_clocks(std::span<const StoredSpan> spans) {
   return clocks;
 }
 
+using Places = std::map<Uint128, formats::PlaceInTrace>;
+
+Uint128 identity_of(const StoredSpan& span) {
+  const Span& sent = span.sent;
+  return hash_fields(sent.trace_id, sent.span_id, span.service, sent.kind, sent.name, sent.start, sent.end);
+}
+
+bool precedes_by_trace(const StoredSpan& one, const StoredSpan& other) {
+  return one.sent.trace_id == other.sent.trace_id ? precedes(one, other) : one.sent.trace_id < other.sent.trace_id;
+}
+
 class Exporter {
  public:
   Exporter(store::Reader& reader, const SpanQuery& query, ExportUnit unit, ExportFormat format,
@@ -39,6 +53,10 @@ class Exporter {
         matches_(all_of({spans_in(query.window), SpanFilter::plan(reader, query).condition()})) {}
 
   void run() {
+    if (const std::vector<store::Day> days = reader_.meta().unconverted_days; !days.empty()) {
+      fail(Fault::kUnavailable, "the days up to {} are still being converted since the upgrade: export later",
+           store::format_day(days.back()));
+    }
     std::vector<TraceId> step;
     uint64_t spans = 0;
     const Sql traces = sql("SELECT trace_id, count() FROM {} GROUP BY trace_id ORDER BY min(tick), trace_id",
@@ -55,36 +73,43 @@ class Exporter {
   }
 
  private:
-  // The spans that are wanted come first. The rest of their traces follow where clocks need them.
   void write_traces(const std::vector<TraceId>& ids) {
     const Sql of_traces = spans_of(locate(reader_, ids));
-    const Sql wanted = unit_ == ExportUnit::kSpans ? matches_ : sql("true");
-    SpanSet set;
-    set.load(reader_, all_of({of_traces, wanted}));
-    if (format_ == ExportFormat::kOtlpJson) return write_requests(set.spans());
-    const size_t wanted_count = set.spans().size();
-    if (unit_ == ExportUnit::kSpans) set.load(reader_, sql("{} AND NOT ({})", of_traces, wanted));
-
-    std::map<TraceId, std::vector<size_t>> by_trace;
-    for (size_t i = 0; i < set.spans().size(); ++i) by_trace[set.spans()[i].sent.trace_id].push_back(i);
-    std::string lines;
-    for (auto& [id, members] : by_trace) append_rows(set.spans(), members, wanted_count, lines);
-    if (!lines.empty()) write_(lines);
+    const Sql wanted = unit_ == ExportUnit::kSpans ? all_of({of_traces, matches_}) : of_traces;
+    if (format_ == ExportFormat::kOtlpJson)
+      return SpanSet::each_piece(reader_, wanted, [&](SpanSet& piece) { write_requests(piece.spans()); });
+    const Places places = find_places(of_traces);
+    SpanSet::each_piece(reader_, wanted, [&](SpanSet& piece) { write_rows(piece.spans(), places); });
   }
 
-  void append_rows(std::span<const StoredSpan> all, std::vector<size_t>& members, size_t wanted_count,
-                   std::string& lines) {
-    std::ranges::sort(members, precedes, [&](size_t i) -> const StoredSpan& { return all[i]; });
-    std::vector<StoredSpan> trace;
-    trace.reserve(members.size());
-    for (const size_t i : members) trace.push_back(all[i]);
-    const std::vector<int64_t> clocks = parents_first_clocks(trace);
-    for (size_t i = 0; i < trace.size(); ++i) {
-      if (members[i] >= wanted_count) continue;
-      append_text(lines, formats::to_flat_row(trace[i].sent, *trace[i].origin, {clocks[i], trace.front().sent.start}));
+  // A span's clock takes its whole trace, but little of each span.
+  Places find_places(const Sql& of_traces) {
+    SpanSet outlines;
+    outlines.load_outlines(reader_, of_traces, kClockAttributes);
+    std::vector<StoredSpan>& spans = outlines.spans();
+    std::ranges::sort(spans, precedes_by_trace);
+    Places places;
+    for (std::span<const StoredSpan> rest = spans; !rest.empty();) {
+      const std::span<const StoredSpan> trace = std::ranges::equal_range(
+          rest, rest.front().sent.trace_id, {}, [](const StoredSpan& span) { return span.sent.trace_id; });
+      const std::vector<int64_t> clocks = parents_first_clocks(trace);
+      for (size_t i = 0; i < trace.size(); ++i) places[identity_of(trace[i])] = {clocks[i], trace.front().sent.start};
+      rest = rest.subspan(trace.size());
+    }
+    return places;
+  }
+
+  void write_rows(std::vector<StoredSpan>& spans, const Places& places) {
+    std::ranges::sort(spans, precedes_by_trace);
+    std::string lines;
+    for (const StoredSpan& span : spans) {
+      const auto place = places.find(identity_of(span));
+      if (place == places.end()) continue;  // It has arrived in the meantime.
+      append_text(lines, formats::to_flat_row(span.sent, *span.origin, place->second));
       lines += '\n';
       if (lines.size() >= kLineSize) write_(std::exchange(lines, {}));
     }
+    if (!lines.empty()) write_(lines);
   }
 
   // By origin, so that each is written once.

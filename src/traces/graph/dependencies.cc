@@ -1,5 +1,6 @@
 #include "traces/graph/dependencies.h"
 
+#include "traces/layout/span_filter.h"
 #include "traces/layout/span_table.h"
 
 namespace spanfold::traces {
@@ -7,6 +8,7 @@ namespace spanfold::traces {
 // Children meet their parents in a GROUP BY, which spills to disk where a join wouldn't. A client and a server that
 // share an id are one node, entered in the one's service and left in the other's.
 std::vector<Dependency> count_dependencies(store::Reader& reader, Window window) {
+  note_unconverted(reader, window);
   const Sql calls_between = sql(R"(
       WITH nodes AS (
           SELECT trace_id, span_id, max(parent_span_id) AS parent,

@@ -46,6 +46,10 @@ std::vector<TraceNode> in_clock_order(std::span<const StoredSpan> spans, const T
 Trace load_trace(store::Reader& reader, TraceId trace_id) {
   Trace trace{load_earliest(reader, trace_id, sql("true"))};
   std::vector<StoredSpan>& spans = trace.storage.spans();
+  if (spans.empty() && !reader.unconverted_days().empty()) {
+    fail(Fault::kUnavailable, "trace {} is not among the days that are converted since the upgrade: try again later",
+         trace_id.hex());
+  }
   if (spans.empty()) {
     fail(Fault::kNotFound, "no trace {} is stored: it may not have arrived yet, or belong to another tenant",
          trace_id.hex());

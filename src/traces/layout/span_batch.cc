@@ -1,6 +1,7 @@
 #include "traces/layout/span_batch.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -22,12 +23,23 @@ Uint128 span_identity(const Tenant& tenant, TraceId trace_id, SpanId span_id, st
   return hash_fields(tenant.name(), trace_id, span_id, service, kind, sent_name, start, duration);
 }
 
-void find_newest_spans(store::Reader& reader, std::span<const uint32_t> minutes,
-                       const std::function<void(Timestamp)>& found) {
-  const Sql rows = from_spans(reader, spans_in_buckets(minutes, std::chrono::minutes(1)));
-  reader.select(sql("SELECT max(start) FROM {} GROUP BY minute", rows), found);
+// A day leaves the first table only once the second has it, so in this order no span is missed.
+template <bool kWithUnconverted>
+std::vector<const store::Table*> tables_for(const store::Reader& reader) {
+  if (kWithUnconverted && !reader.unconverted_days().empty()) return {&store::kUnconvertedSpans, &store::kSpans};
+  return {&store::kSpans};
 }
 
+template <bool kWithUnconverted>
+void find_newest_spans(store::Reader& reader, std::span<const uint32_t> minutes,
+                       const std::function<void(Timestamp)>& found) {
+  for (const store::Table* table : tables_for<kWithUnconverted>(reader)) {
+    const Sql rows = reader.from(*table, spans_in_buckets(minutes, std::chrono::minutes(1)));
+    reader.select(sql("SELECT max(start) FROM {} GROUP BY minute", rows), found);
+  }
+}
+
+template <bool kWithUnconverted>
 void find_stored_spans(store::Reader& reader, std::span<const ingest::RowKey> keys,
                        const std::function<void(Uint128)>& found) {
   std::set<std::pair<Tick, TraceId>> places;
@@ -36,26 +48,49 @@ void find_stored_spans(store::Reader& reader, std::span<const ingest::RowKey> ke
     places.emplace(tick_of(key.time), key.locator);
     starts.insert(key.time);
   }
-  const Sql rows = from_spans(reader, sql("(tick, trace_id) IN {} AND start IN {}", places, starts));
-  reader.select(sql("SELECT trace_id, span_id, service, kind, sent_name, start, duration FROM {}", rows),
-                [&](TraceId trace_id, SpanId span_id, std::string_view service, SpanKind kind,
-                    std::string_view sent_name, Timestamp start, Duration duration) {
-                  found(span_identity(reader.tenant(), trace_id, span_id, service, kind, sent_name, start, duration));
-                });
+  for (const store::Table* table : tables_for<kWithUnconverted>(reader)) {
+    const Sql rows = reader.from(*table, sql("(tick, trace_id) IN {} AND start IN {}", places, starts));
+    reader.select(sql("SELECT trace_id, span_id, service, kind, sent_name, start, duration FROM {}", rows),
+                  [&](TraceId trace_id, SpanId span_id, std::string_view service, SpanKind kind,
+                      std::string_view sent_name, Timestamp start, Duration duration) {
+                    found(span_identity(reader.tenant(), trace_id, span_id, service, kind, sent_name, start, duration));
+                  });
+  }
 }
 
-constexpr ingest::Target kTarget{store::kSpans, Counter::kSpanAccepted, Counter::kSpanRepeated, find_newest_spans,
-                                 find_stored_spans};
+template <bool kWithUnconverted>
+constexpr ingest::Target kTarget{store::kSpans, Counter::kSpanAccepted, Counter::kSpanRepeated,
+                                 find_newest_spans<kWithUnconverted>, find_stored_spans<kWithUnconverted>};
+
+// In whole numbers, so that sums don't depend on their order.
+uint64_t weight_of(const Span& span) {
+  constexpr double kOne = 65'536;
+  constexpr double kLargest = 1 << 24;
+  return static_cast<uint64_t>(std::llround(kOne * std::min(adjusted_count(span.trace_state), kLargest)));
+}
+
+void add_attributes(Attributes attributes, engine::Maps& texts, engine::Labels& types) {
+  std::string letters;
+  for (const auto& [key, value] : attributes) {
+    texts.add_entry(key, value.text);
+    letters += static_cast<char>(value.type);
+  }
+  texts.end_row();
+  types.add(letters);
+}
 
 }  // namespace
 
-SpanBatch::SpanBatch(Tenant tenant, Duration retention, Tally& tally)
-    : Batch(kTarget, std::move(tenant), retention), tally_(tally) {}
+const ingest::Target& span_target() { return kTarget<true>; }
+const ingest::Target& conversion_target() { return kTarget<false>; }
+
+SpanBatch::SpanBatch(Tenant tenant, Duration retention, Tally& tally, Shaper& shaper, const ingest::Target& target)
+    : Batch(target, std::move(tenant), retention), shaper_(shaper), tally_(tally) {}
 
 void SpanBatch::set_origin(const Origin& origin) {
   origin_ = origin;
   deployment_ = deployment_of(origin.resource);
-  origin_is_new_ = true;
+  origin_day_.reset();
 }
 
 bool SpanBatch::try_add(const Span& span) {
@@ -66,12 +101,18 @@ bool SpanBatch::try_add(const Span& span) {
   if (span.start > arrival() + kMostSkew) tally_.add(Counter::kSpanAhead);
   if (span.start < kFirstPlausibleTime) tally_.add(Counter::kSpanClockUnset);
   if (span.end < span.start) tally_.add(Counter::kRepairedEnd);
+  add_to_day(span, day_for(span.start));
+  return true;
+}
+
+void SpanBatch::add_to_day(const Span& span, store::Day day) {
   const Duration duration = std::max(span.start, span.end) - span.start;
 
   add_row({.identity = span_identity(tenant(), span.trace_id, span.span_id, deployment_.service, span.kind, span.name,
                                      span.start, duration),
            .locator = span.trace_id.value,
-           .time = span.start});
+           .time = span.start},
+          day);
   minute_.add(minute_of(span.start));
   tick_.add(tick_of(span.start));
   trace_id_.add(span.trace_id);
@@ -79,14 +120,17 @@ bool SpanBatch::try_add(const Span& span) {
   parent_span_id_.add(span.parent_span_id);
   start_.add(span.start);
   duration_.add(duration);
-  add_origin();
-  add_operation(span, operation_of(span, arena_));
-  add_attributes(span.attributes);
+  weight_.add(weight_of(span));
+  add_origin(day);
+  const Operation operation = operation_of(span, arena_);
+  add_operation(span, operation);
+  shaper_.shape_span(tenant(), day, deployment_.service, operation.name, span.attributes, shaped_);
+  shape_.add(enter_shape(day, /*is_resource=*/false));
+  add_attributes(shaped_.own, attributes_, attribute_types_);
   status_message_.add(span.status_message);
   extras_.add(encode_extras(span));
   flags_.add(span.flags);
   arena_.reset();
-  return true;
 }
 
 std::optional<Counter> SpanBatch::defect_of(const Span& span) const {
@@ -97,16 +141,19 @@ std::optional<Counter> SpanBatch::defect_of(const Span& span) const {
   return std::nullopt;
 }
 
-void SpanBatch::add_origin() {
-  if (!std::exchange(origin_is_new_, false)) {
-    for (engine::Labels* column : {&service_, &env_, &namespace_, &version_, &resource_, &scope_}) column->repeat();
+void SpanBatch::add_origin(store::Day day) {
+  if (std::exchange(origin_day_, day) == day) {
+    for (engine::Labels* column : {&service_, &env_, &namespace_, &version_, &resource_id_, &resource_, &scope_})
+      column->repeat();
     return;
   }
   service_.add(deployment_.service);
   env_.add(deployment_.env);
   namespace_.add(deployment_.service_namespace);
   version_.add(deployment_.version);
-  resource_.add(encode_resource(origin_.resource));
+  shaper_.shape_resource(tenant(), day, deployment_.service, origin_.resource, shaped_);
+  resource_id_.add(enter_shape(day, /*is_resource=*/true));
+  resource_.add(encode_resource(shaped_.own));
   scope_.add(encode_scope(origin_.scope));
 }
 
@@ -119,16 +166,23 @@ void SpanBatch::add_operation(const Span& span, const Operation& operation) {
   status_.add(span.status);
   error_.add(operation.error);
   root_.add(!span.parent_span_id);
+  entry_.add(is_entry(span));
 }
 
-void SpanBatch::add_attributes(Attributes attributes) {
-  type_letters_.clear();
-  for (const auto& [key, value] : attributes) {
-    attributes_.add_entry(key, value.text);
-    type_letters_ += static_cast<char>(value.type);
-  }
-  attributes_.end_row();
-  attribute_types_.add(type_letters_);
+const std::string& SpanBatch::enter_shape(store::Day day, bool is_resource) {
+  std::string& id = entered_[{day, shaped_.id}];
+  if (!id.empty()) return id;
+  id = fmt::format("{:016x}", shaped_.id);
+  shapes_.keys.push_back({tenant().name(), day, id});
+  shapes_.tenant.add(tenant().name());
+  shapes_.day.add(day);
+  shapes_.id.add(id);
+  shapes_.is_resource.add(is_resource);
+  add_attributes(shaped_.shared, shapes_.attributes, shapes_.attribute_types);
+  for (const auto& [key, is_array] : shaped_.own_keys->keys) shapes_.own_keys.add_entry(key, is_array ? "a" : "");
+  shapes_.own_keys.end_row();
+  shapes_.is_open.add(shaped_.own_keys->is_all);
+  return id;
 }
 
 }  // namespace spanfold::traces

@@ -3,20 +3,17 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "engine/sql.h"
-#include "query/render.h"
 #include "store/reader.h"
-#include "store/rollups/tiers.h"
 
 // The way to the span table and its rollups. Other code names neither.
 namespace spanfold::traces {
-
-// The width of the finest rollups.
-inline constexpr std::chrono::minutes kBucketWidth(5);
 
 // What follows FROM, for the tenant's spans that meet a condition.
 Sql from_spans(const store::Reader& reader, const Sql& condition);
@@ -28,31 +25,52 @@ Sql spans_in_buckets(std::span<const uint32_t> buckets, std::chrono::minutes wid
 // The smallest window of whole buckets around `window`.
 Window whole_buckets(Window window, Duration width);
 
-query::Column span_column(const query::Field& field);
+// Something that is worked out for each span: a condition or a value.
+struct SpanExpression {
+  Sql raw = sql("true");
+  // The same for the rows of a rollup that has `columns`, but not for those that meet one of `raw_only`.
+  Sql rollup = raw;
+  std::set<std::string> columns;
+  std::vector<Sql> raw_only;
 
-// The rollups that can answer, coarsest first; none when it takes raw rows.
-store::Tiers span_tiers(const store::Needs& needs);
+  static SpanExpression of_columns(const Sql& expression, std::set<std::string> columns) {
+    return {expression, expression, std::move(columns)};
+  }
+  static SpanExpression all_of(const std::vector<SpanExpression>& conditions);
+};
 
-// Raw spans or a rollup of them, behind the same expressions. All but the first three are aggregates.
+// What is asked of all the matching spans in a window.
+struct SpanQuestion {
+  Window window;
+  SpanExpression filter;
+  std::vector<SpanExpression> values;  // To group by.
+  bool durations = false;              // Besides the count.
+  Duration step{};                     // Of the buckets that it groups by, if any. They begin at the epoch.
+};
+
+// Raw spans or a rollup of them, behind the same expressions.
 struct SpanSource {
   Sql from;
-  Sql weight;  // How many spans a row stands for.
-  Sql start;   // Of a span or a bucket.
+  std::vector<Sql> values;
+  Sql slot;  // The number of the question's bucket.
+
+  // Aggregates.
   Sql count;
   Sql errors;
+  Sql total;  // Of the durations.
   Sql shortest;
   Sql longest;
   Sql sketch;  // A state for `merged_percentiles`.
 };
 
-// The median, p95 and p99 from a column of sketches.
-Sql merged_percentiles(const Sql& sketches);
-
-// A UNION ALL of `select`, over sources that together have each of the window's matching spans once.
-Sql select_spans(store::Reader& reader, Window window, const Sql& filter, const store::Tiers& tiers,
+// A UNION ALL of `select`, over sources that together have each of the matching spans once.
+Sql select_spans(store::Reader& reader, const SpanQuestion& question,
                  const std::function<Sql(const SpanSource&)>& select);
 
-// Whether any resource of the window's days has this attribute.
-bool is_in_resources(store::Reader& reader, Window window, std::string_view attribute);
+// The width of the finest rollup that can answer, whatever the window and the step. None when all takes raw rows.
+std::optional<std::chrono::minutes> finest_step(const SpanQuestion& question);
+
+// Aggregates columns of sketches and of their longest durations into the median, p95 and p99, each by the nearest rank.
+Sql merged_percentiles(const Sql& sketches, const Sql& longest);
 
 }  // namespace spanfold::traces

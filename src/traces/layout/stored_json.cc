@@ -12,10 +12,10 @@ std::string_view copy_text(const json::value& text, Arena& arena) { return arena
 
 }  // namespace
 
-std::string encode_resource(Attributes resource) { return to_text(to_typed_json(resource)); }
+std::string encode_resource(Attributes resource) { return resource.empty() ? "" : to_text(to_typed_json(resource)); }
 
 Attributes decode_resource(std::string_view stored, Arena& arena) {
-  return attributes_from_typed_json(parse_json(stored), arena);
+  return stored.empty() ? Attributes() : attributes_from_typed_json(parse_json(stored), arena);
 }
 
 std::string encode_scope(const Scope& scope) {

@@ -9,6 +9,7 @@
 // The span table's JSON columns, both ways. What is decoded lives in the arena.
 namespace spanfold::traces {
 
+// Empty for no attributes.
 std::string encode_resource(Attributes resource);
 Attributes decode_resource(std::string_view stored, Arena& arena);
 

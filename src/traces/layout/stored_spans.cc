@@ -1,25 +1,32 @@
 #include "traces/layout/stored_spans.h"
 
+#include <algorithm>
 #include <map>
-#include <string>
-#include <utility>
+#include <set>
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "base/hash.h"
+#include "base/size.h"
+#include "store/entry_cache.h"
+#include "store/tables.h"
 #include "traces/layout/span_table.h"
 #include "traces/layout/stored_json.h"
 
 namespace spanfold::traces {
 
+// Rows come with their own attributes. Once they are read, their shapes add the rest.
 class SpanDecoder {
  public:
-  // A reader of the rows that SpanSet::load selects.
+  using Text = std::string_view;
+  using Texts = std::vector<Text>;
+
+  // A reader of the rows of `select_stored`.
   auto rows_into(std::vector<StoredSpan>& spans) {
-    using Text = std::string_view;
     return [this, &spans](TraceId trace_id, SpanId span_id, SpanId parent_span_id, Text sent_name, SpanKind kind,
                           Timestamp start, Duration duration, SpanStatus status, Text status_message, uint32_t flags,
-                          const std::vector<Text>& keys, const std::vector<Text>& values, Text types, Text extras,
-                          Text resource, Text scope, Text service, Text name, bool error) {
+                          const Texts& keys, const Texts& values, Text types, Text extras, Text resource, Text scope,
+                          Text service, Text name, bool error, store::Day day, Text shape, Text resource_id) {
       Span sent{.trace_id = trace_id,
                 .span_id = span_id,
                 .parent_span_id = parent_span_id,
@@ -32,13 +39,40 @@ class SpanDecoder {
                 .flags = flags,
                 .attributes = attributes_of(keys, values, types)};
       decode_extras(extras, sent, memory_);
-      spans.push_back({sent, &origin_of(resource, scope), memory_.copy(service), memory_.copy(name), error});
+      bytes_ += sizeof(StoredSpan) + size_of(sent.attributes) + extras.size() + status_message.size();
+      days_.insert(day);
+      span_shapes_.push_back(shape_named(shape));
+      spans.push_back(
+          {sent, &origin_of(resource_id, resource, scope), memory_.copy(service), memory_.copy(name), error});
     };
   }
 
+  // For the rows that were read since the last call, which are the last of `spans`.
+  void complete(store::Reader& reader, std::span<StoredSpan> spans) {
+    load_shapes(reader);
+    for (const auto& [origin, shape] : std::exchange(origin_shapes_, {}))
+      origin->resource = merged(origin->resource, shape);
+    spans = spans.last(span_shapes_.size());
+    for (size_t i = 0; i < spans.size(); ++i)
+      spans[i].sent.attributes = merged(spans[i].sent.attributes, span_shapes_[i]);
+    span_shapes_.clear();
+  }
+
+  size_t bytes() const { return bytes_; }
+
+  void clear() {
+    origins_.clear();
+    shapes_.clear();
+    days_.clear();
+    memory_.reset();
+    bytes_ = 0;
+  }
+
  private:
-  Attributes attributes_of(std::span<const std::string_view> keys, std::span<const std::string_view> values,
-                           std::string_view types) {
+  using Shape = std::optional<Attributes>;
+  using Entry = store::EntryCache::Entry;  // The types' letters, the keys, and then the values.
+
+  Attributes attributes_of(std::span<const Text> keys, std::span<const Text> values, Text types) {
     attributes_.clear();
     for (size_t i = 0; i < keys.size(); ++i) {
       attributes_.push_back({memory_.copy(keys[i]), {static_cast<ValueType>(types.at(i)), memory_.copy(values[i])}});
@@ -46,29 +80,118 @@ class SpanDecoder {
     return memory_.copy<Attribute>(attributes_);
   }
 
-  const Origin& origin_of(std::string_view resource, std::string_view scope) {
-    const auto [known, is_new] = origins_.try_emplace(hash_fields(resource, scope));
-    if (is_new) known->second = {decode_resource(resource, memory_), decode_scope(scope, memory_)};
+  Attributes attributes_of(const Entry& entry) {
+    const Texts texts(entry.begin(), entry.end());
+    const size_t count = texts.front().size();
+    return attributes_of(std::span(texts).subspan(1, count), std::span(texts).last(count), texts.front());
+  }
+
+  const Shape* shape_named(Text id) {
+    if (id.empty()) return nullptr;
+    const auto known = shapes_.find(id);
+    return &(known != shapes_.end() ? known : shapes_.emplace(id, std::nullopt).first)->second;
+  }
+
+  const Origin& origin_of(Text resource_id, Text resource, Text scope) {
+    const auto [known, is_new] = origins_.try_emplace(hash_fields(resource_id, resource, scope));
+    if (is_new) {
+      known->second = {decode_resource(resource, memory_), decode_scope(scope, memory_)};
+      origin_shapes_.emplace_back(&known->second, shape_named(resource_id));
+      bytes_ += resource.size() + scope.size();
+    }
     return known->second;
   }
 
+  void load_shapes(store::Reader& reader) {
+    constexpr size_t kIdsPerStatement = 20'000;
+    std::vector<Text> wanted;
+    for (auto& [id, shape] : shapes_) {
+      if (const auto entry = shape ? nullptr : reader.entry_cache().find(reader.tenant(), id))
+        shape = attributes_of(*entry);
+      if (!shape) wanted.push_back(id);
+    }
+    for (size_t first = 0; first < wanted.size(); first += kIdsPerStatement) {
+      const auto ids = std::span(wanted).subspan(first, std::min(kIdsPerStatement, wanted.size() - first));
+      const Sql rows = reader.from(store::kSpanShapes, sql("toUInt16(day) IN {} AND id IN {}", days_, ids));
+      reader.select(sql(R"(
+          SELECT id, CAST(arrayConcat([attribute_types], mapKeys(attributes), mapValues(attributes)) AS Array(String))
+          FROM {} SETTINGS max_threads = 1)",
+                        rows),
+                    [&](Text id, Entry entry) {
+                      if (Shape& shape = shapes_.find(id)->second; !shape) shape = attributes_of(entry);
+                      reader.entry_cache().add(reader.tenant(), id, std::make_shared<const Entry>(std::move(entry)));
+                    });
+    }
+  }
+
+  Attributes merged(Attributes own, const Shape* shape) {
+    if (shape == nullptr) return own;
+    if (!*shape) fail(Fault::kInternal, "a span lacks its shape: unless it is being erased, run `spanfold verify`");
+    if (own.empty()) return **shape;
+    attributes_.clear();
+    std::ranges::merge(own, **shape, std::back_inserter(attributes_), {}, &Attribute::key, &Attribute::key);
+    return memory_.copy<Attribute>(attributes_);
+  }
+
   Arena memory_;
+  size_t bytes_ = 0;
   std::map<Uint128, Origin> origins_;
+  std::map<std::string, Shape, std::less<>> shapes_;
+  std::set<store::Day> days_;
+  std::vector<const Shape*> span_shapes_;
+  std::vector<std::pair<Origin*, const Shape*>> origin_shapes_;
   std::vector<Attribute> attributes_;
 };
+
+Sql select_stored(const Sql& from) {
+  return sql(R"(
+      SELECT trace_id, span_id, parent_span_id, sent_name, kind, start, duration, status, status_message, flags,
+             mapKeys(attributes), mapValues(attributes), attribute_types, extras, resource, scope, service, name, error,
+             day, shape, resource_id
+      FROM {})",
+             from);
+}
 
 SpanSet::SpanSet() : decoder_(std::make_unique<SpanDecoder>()) {}
 SpanSet::~SpanSet() = default;
 SpanSet::SpanSet(SpanSet&&) noexcept = default;
+SpanSet& SpanSet::operator=(SpanSet&&) noexcept = default;
 
 void SpanSet::load(store::Reader& reader, const Sql& condition, const Sql& clauses) {
   reader.use_raw();
-  reader.select(sql(R"(
-      SELECT trace_id, span_id, parent_span_id, sent_name, kind, start, duration, status, status_message, flags,
-             mapKeys(attributes), mapValues(attributes), attribute_types, extras, resource, scope, service, name, error
-      FROM {} {})",
-                    from_spans(reader, condition), clauses),
-                decoder_->rows_into(spans_));
+  reader.select(sql("{} {}", select_stored(from_spans(reader, condition)), clauses), decoder_->rows_into(spans_));
+  decoder_->complete(reader, spans_);
+}
+
+void SpanSet::load_outlines(store::Reader& reader, const Sql& condition, std::span<const std::string_view> keys) {
+  const Sql outlines = sql(R"((
+      SELECT * EXCEPT (attributes, attribute_types, extras, status_message), '' AS extras, '' AS status_message,
+             mapFilter((key, value) -> has({0}, key), stored.attributes) AS attributes,
+             arrayStringConcat(arrayFilter((letter, key) -> has({0}, key), splitByString('', stored.attribute_types),
+                                           mapKeys(stored.attributes))) AS attribute_types
+      FROM (SELECT * FROM {1}) AS stored))",
+                           keys, from_spans(reader, condition));
+  reader.select_streaming(select_stored(outlines), decoder_->rows_into(spans_));
+  decoder_->complete(reader, spans_);
+}
+
+void SpanSet::each_piece(store::Reader& reader, const Sql& condition, const std::function<void(SpanSet&)>& visit) {
+  each_piece_of(reader, select_stored(from_spans(reader, condition)), visit);
+}
+
+void SpanSet::each_piece_of(store::Reader& reader, const Sql& statement, const std::function<void(SpanSet&)>& visit) {
+  constexpr size_t kPieceBytes = 12 * kMiB;
+  SpanSet piece;
+  const auto hand_over = [&] {
+    piece.decoder_->complete(reader, piece.spans_);
+    if (!piece.spans_.empty()) visit(piece);
+    piece.decoder_->clear();
+    piece.spans_.clear();
+  };
+  reader.select_streaming(sql("{} SETTINGS max_threads = 1", statement), piece.decoder_->rows_into(piece.spans_), [&] {
+    if (piece.decoder_->bytes() >= kPieceBytes) hand_over();
+  });
+  hand_over();
 }
 
 }  // namespace spanfold::traces

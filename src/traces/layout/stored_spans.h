@@ -1,7 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -11,7 +11,7 @@
 // Reads rows of the span table back into the model.
 namespace spanfold::traces {
 
-// A span as it was sent, with what was worked out at ingest.
+// A span as it was sent, with what was worked out at ingest. Its attributes and its resource's are sorted by key.
 struct StoredSpan {
   Span sent;
   const Origin* origin = nullptr;  // The same object for spans with the same resource and scope.
@@ -19,6 +19,9 @@ struct StoredSpan {
   std::string_view name;
   bool error = false;
 };
+
+// A statement for the rows of a table that has the span table's columns. Shapes and a resource that are '' are none.
+Sql select_stored(const Sql& from);
 
 class SpanDecoder;
 
@@ -28,9 +31,17 @@ class SpanSet {
   SpanSet();
   ~SpanSet();
   SpanSet(SpanSet&&) noexcept;
+  SpanSet& operator=(SpanSet&&) noexcept;
 
   // Appends the spans that meet a condition. `clauses` may have an ORDER BY, a LIMIT and SETTINGS.
   void load(store::Reader& reader, const Sql& condition, const Sql& clauses = {});
+  // The same without events, links and messages, and with only such attributes as it takes to have `keys`.
+  void load_outlines(store::Reader& reader, const Sql& condition, std::span<const std::string_view> keys);
+
+  // Hands over the spans that meet a condition, some megabytes at a time.
+  static void each_piece(store::Reader& reader, const Sql& condition, const std::function<void(SpanSet&)>& visit);
+  // The same for a statement that gives the columns of `select_stored`.
+  static void each_piece_of(store::Reader& reader, const Sql& statement, const std::function<void(SpanSet&)>& visit);
 
   std::vector<StoredSpan>& spans() { return spans_; }
   const std::vector<StoredSpan>& spans() const { return spans_; }

@@ -28,7 +28,13 @@ struct ListedTrace {
   bool has_root = false;
   std::vector<Tick> ticks;  // Where its spans are stored.
 
-  Rank rank(Order order) const { return rank_of(trace_id, start, duration, order); }
+  // The longest of the spans that it was asked for by, and of equals the one with the greatest id.
+  SpanId span_id;
+  Duration span_duration{};
+
+  Rank rank(Order order) const {
+    return rank_of(trace_id, start, order == Order::kSpanDuration ? span_duration : duration, order);
+  }
 };
 
 // Works the rows out from the spans, for those of `traces` that have a span which meets `condition`. In any order.

@@ -8,8 +8,12 @@
 
 namespace spanfold::traces {
 
-// Lists descend by either, and then by id.
-enum class Order { kStart, kDuration };
+// Lists descend by one of these, and then by id.
+enum class Order {
+  kStart,
+  kDuration,
+  kSpanDuration,  // Of a trace's longest matching span.
+};
 
 // A place in a list: the greater comes first.
 struct Rank {

@@ -14,7 +14,8 @@ namespace spanfold::traces {
 // A stretch of a window.
 struct Slice {
   Window window;
-  std::vector<uint32_t> buckets;  // Of five minutes: the only ones that can hold a match. Empty when any can.
+  std::vector<uint32_t> buckets;  // The only ones that can hold a match. Empty when any can.
+  std::chrono::minutes width{};   // Of those.
 
   Sql condition() const;
 };
@@ -39,7 +40,9 @@ class Slices {
   bool count_earlier_buckets();
 
   store::Reader& reader_;
-  const SpanFilter& filter_;
+  const bool is_one_slice_;
+  const SpanExpression counted_filter_;
+  const std::chrono::minutes width_;
   Window rest_;
   Window uncounted_;
   uint64_t spans_;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "traces/layout/span_table.h"
+#include "traces/search/longest_spans.h"
 #include "traces/search/slices.h"
 
 namespace spanfold::traces {
@@ -30,7 +31,10 @@ class Ranking {
         cursor_(page.after.value_or(kAboveAll)) {}
 
   std::vector<ListedTrace> run() {
-    const bool proven = reader_.uses_rollups() && (page_.order == Order::kStart ? find_newest() : find_slowest());
+    const bool by_start = page_.order == Order::kStart;
+    const bool proven =
+        reader_.uses_rollups() &&
+        ((by_start && find_newest()) || ((!by_start || page_.min_duration > Duration::zero()) && find_in_summary()));
     if (!proven) rank_all_matches();
     std::vector<ListedTrace> traces;
     traces.reserve(best_.size());
@@ -73,17 +77,26 @@ class Ranking {
 
         offer(look_up_new(std::exchange(waiting, {})));
         if (is_full() && last_rank() >= frontier) return true;
-        if (looked_up_.size() > page_.thresholds.lookups) return false;
+        if (looked_up_.size() > page_.thresholds.lookups || is_floor_too_high()) return false;
       }
     }
     offer(look_up_new(waiting));
     return true;
   }
 
-  // The slowest traces of a busy window mostly match, so rank first and test the few at the top.
-  bool find_slowest() {
+  // So few traces last long enough that the walk would not fill the page soon.
+  bool is_floor_too_high() const {
+    const size_t lookups = looked_up_.size();
+    return page_.min_duration > Duration::zero() && lookups > 8 * page_.limit &&
+           lookups * page_.limit > (best_.size() + 1) * page_.thresholds.lookups / 2;
+  }
+
+  // The slow traces of a busy window mostly match, so rank first and test the few at the top.
+  bool find_in_summary() {
     if (filter_.names_traces()) return false;
-    if (count_spans(window_, filter_.within(kColumnKeys)) <= page_.thresholds.few_spans) return false;
+    if (count_spans(window_, filter_.in_rollups()) <= page_.thresholds.few_spans) return false;
+    looked_up_.clear();
+    best_.clear();
     const size_t most = std::min(std::max(page_.limit * 8, size_t{2000}), page_.thresholds.lookups);
     const std::vector<TraceId> slowest = rank_summary(sql("true"), most);
     for (std::span rest = slowest; !rest.empty() && !is_full();) {
@@ -156,12 +169,13 @@ class Ranking {
     return ids;
   }
 
-  // To five minutes. The filter is on column keys.
+  // To the nearest buckets. The filter is one that the rollups can decide.
   uint64_t count_spans(Window window, const SpanFilter& filter) {
-    const store::Tiers tiers = span_tiers(filter.needs());
-    const Sql counts =
-        select_spans(reader_, whole_buckets(window, kBucketWidth), filter.condition(), {tiers.front(), tiers.back()},
-                     [](const SpanSource& source) { return sql("SELECT {} FROM {}", source.count, source.from); });
+    SpanQuestion question{.filter = filter.expression()};
+    question.window = whole_buckets(window, finest_step(question).value());
+    const Sql counts = select_spans(reader_, question, [](const SpanSource& source) {
+      return sql("SELECT {} FROM {}", source.count, source.from);
+    });
     uint64_t total = 0;
     reader_.select(counts, [&](uint64_t spans) { total += spans; });
     return total;
@@ -211,7 +225,8 @@ class Ranking {
 TracePage list_traces(store::Reader& reader, const SpanQuery& query, const PageRequest& page) {
   PageRequest with_one_more = page;
   ++with_one_more.limit;
-  TracePage found{Ranking(reader, query, with_one_more).run()};
+  TracePage found{page.order == Order::kSpanDuration ? rank_by_longest_span(reader, query, with_one_more)
+                                                     : Ranking(reader, query, with_one_more).run()};
   reader.use_raw();
   if (found.traces.size() > page.limit) {
     found.traces.pop_back();

@@ -62,7 +62,7 @@ it("gives a trace in Jaeger's shape, whatever times come with its id", async () 
       { refType: "FOLLOWS_FROM", traceID: traceId(9), spanID: spanId(9) },
     ],
     tags: [
-      ...[tag("rate", "float64", 0.5), tag("list", "string", "[1]"), tag("bytes", "binary", "AQ==")],
+      ...[tag("bytes", "binary", "AQ=="), tag("list", "string", "[1]"), tag("rate", "float64", 0.5)],
       ...[
         tag("error", "bool", true),
         tag("span.kind", "string", "internal"),

@@ -154,19 +154,19 @@ test("every value comes back with its type and its digits", async () => {
   const own = freshApi();
   const attributes = {
     big: 2n ** 53n + 1n,
-    least: -(2n ** 63n),
-    digits: "007",
-    half: 0.5,
-    nan: NaN,
     bytes: Uint8Array.of(0, 255),
+    digits: "007",
     empty: null,
+    half: 0.5,
+    least: -(2n ** 63n),
+    nan: NaN,
     nested: { list: [1, "a\0'\\", true] },
   };
   const events = [{ name: "retry", time: HOUR + 1, attributes }];
   await own.send([{ start: HOUR, attributes, resource: attributes, events, links: [{ trace: 9, id: 8, attributes }] }]);
   const expected =
-    '"big":9007199254740993,"least":-9223372036854775808,"digits":"007","half":0.5,"nan":"NaN","bytes":"AP8=",' +
-    '"empty":null,"nested":{"list":[1,"a\\u0000\'\\\\",true]}}';
+    '"big":9007199254740993,"bytes":"AP8=","digits":"007","empty":null,"half":0.5,"least":-9223372036854775808,' +
+    '"nan":"NaN","nested":{"list":[1,"a\\u0000\'\\\\",true]}';
   const { text, body } = await own.request("GET", "traces/1");
   assert.equal(text.split(expected).length - 1, 4, text);
   assert.equal(body.spans[0].events[0].time, at(1));
@@ -204,7 +204,7 @@ test("a wrong parameter is named", async () => {
     ["spans", "trace_id=xyz", /trace_id must be/],
     ["spans", "cursor=abc", /cursor/],
     ["timeseries", "step=1s&from=now-30d", /step gives \d+ points/],
-    ["timeseries", "group_by=pid", /group_by must be one of/],
+    ["timeseries", "group_by=min_duration", /has no values to list/],
     ["traces/not-hex", "", /no trace id/],
   ]) {
     const { status, body } = await api.request("GET", path, { query });

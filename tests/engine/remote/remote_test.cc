@@ -76,7 +76,7 @@ TEST_F(Remote, ParametersOfAnySizeKeepEveryByteOnTheShards) {
     std::string text;
     while (text.size() < size) text += static_cast<char>(text.size());
     const Statement select{.sql =
-                               "SELECT {text:String}, {texts:Array(String)}[1] FROM spans WHERE name IN "
+                               "SELECT {text:String}, {texts:Array(String)}[1] FROM span_rows WHERE name IN "
                                "{texts:Array(String)} HAVING count() = 0",
                            .params = Params().set("text", text).set("texts", std::vector{text})};
     int rows = 0;

@@ -17,7 +17,7 @@ class ErrorRepeats : public testing::Test {
 
   void begin() {
     delivery_ = {};
-    auto spans = std::make_unique<traces::SpanBatch>(tenant_, 720h, delivery_.tally);
+    auto spans = std::make_unique<traces::SpanBatch>(tenant_, 720h, delivery_.tally, test_shaper());
     auto errors = std::make_unique<ErrorBatch>(tenant_, 720h, delivery_.tally);
     spans_ = spans.get();
     errors_ = errors.get();

@@ -23,7 +23,9 @@ class Backup : public OwnStore {
   std::string digests() {
     std::string all;
     for (const Table& table : backed_up_tables()) {
-      all += text("SELECT count(), sum(cityHash64(toString(tuple(*)))) FROM " + std::string(table.name)) + "\n";
+      all += text("SELECT count(), sum(cityHash64(toString(tuple(*)))) FROM " + std::string(table.name) +
+                  (table.replaces_rows ? " FINAL" : "")) +
+             "\n";
     }
     return all;
   }
@@ -32,7 +34,7 @@ class Backup : public OwnStore {
 TEST_F(Backup, RestoresEveryColumnOfEveryTableAndOnlyIntoAnEmptyStore) {
   // Random rows, so that a table which is added later is covered too.
   for (const Table& table : backed_up_tables()) {
-    if (table.name == "spans") continue;
+    if (table.name == "span_rows") continue;
     text(fmt::format("INSERT INTO {} SELECT * FROM generateRandom() LIMIT 1", table.name));
   }
   const std::array attributes{Attribute{"line\nbreak", {.text = std::string_view("\0\"", 2)}}};
@@ -40,7 +42,7 @@ TEST_F(Backup, RestoresEveryColumnOfEveryTableAndOnlyIntoAnEmptyStore) {
   add_spans(noon + days(1), 5, Tenant("neighbour"));
   const std::string before = digests();
   const fs::path file = saved(backup());
-  EXPECT_EQ(check_backup(file).at("spans"), 20'005);
+  EXPECT_EQ(check_backup(file).at("span_rows"), 20'005);
   EXPECT_THAT([&] { restore_backup(store(), file); }, ThrowsMessage<Error>(HasSubstr("already has rows")));
 
   start_afresh();
@@ -58,12 +60,12 @@ TEST_F(Backup, ARestoreThatStoppedMidwayIsNotServedAndStartsOver) {
   text("ALTER TABLE tokens ADD CONSTRAINT none CHECK tenant = ''");
   EXPECT_THROW(restore_backup(store(), file), Error);
   close();
-  ASSERT_EQ(text("SELECT count() FROM spans"), "10");
+  ASSERT_EQ(text("SELECT count() FROM span_rows"), "10");
   EXPECT_THAT([&] { refuse_unfinished_restore(store()); }, ThrowsMessage<Error>(HasSubstr("did not finish")));
 
   text("ALTER TABLE tokens DROP CONSTRAINT none");
   restore_backup(store(), file);
-  EXPECT_EQ(text("SELECT count() FROM spans"), "10");
+  EXPECT_EQ(text("SELECT count() FROM span_rows"), "10");
   EXPECT_NO_THROW(refuse_unfinished_restore(store()));
 }
 

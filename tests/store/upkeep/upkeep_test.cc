@@ -17,11 +17,12 @@ class Keeping : public EmbeddedStore {
  protected:
   void add_rollup() {
     text(
-        "ALTER TABLE spans ADD PROJECTION hours (SELECT tenant, minute - minute % 60, day, count() "
+        "ALTER TABLE span_rows ADD PROJECTION hours (SELECT tenant, minute - minute % 60, day, count() "
         "GROUP BY tenant, minute - minute % 60, day)");
     text(
         "CREATE VIEW hours AS SELECT tenant, `minus(minute, modulo(minute, 60))` AS bucket, day, "
-        "finalizeAggregation(`count()`) AS span_count FROM mergeTreeProjection(currentDatabase(), 'spans', 'hours')");
+        "finalizeAggregation(`count()`) AS span_count FROM mergeTreeProjection(currentDatabase(), 'span_rows', "
+        "'hours')");
     store().coverage().invalidate();
   }
 
@@ -83,13 +84,13 @@ TEST_F(Keeping, PastMaxDiskMisdatedRowsGoBeforeAnyDay) {
   EXPECT_THAT(expiry.dropped, IsEmpty());
   EXPECT_THAT(expiry.misdated,
               ElementsAre(testing::Field(&Misdated::rows, 30'000), testing::Field(&Misdated::rows, 20'000)));
-  EXPECT_EQ(text("SELECT tenant, count() FROM spans GROUP BY tenant ORDER BY tenant"),
+  EXPECT_EQ(text("SELECT tenant, count() FROM span_rows GROUP BY tenant ORDER BY tenant"),
             "default\t300\nimporter\t1\nunset\t5");
   EXPECT_EQ(counts(), "306\t306\t306\t306");
 }
 
 TEST_F(Keeping, MaxDiskCountsTheFilesOfRowsAndRollups) {
-  for (int hour = 0; hour < 2; ++hour) add_spans(noon + hour * 1h, 20'000);
+  for (int hour = 0; hour < 2; ++hour) add_spans(noon + hour * 1h, 40'000);
   double in_files = 0;
   for (const fs::path& part : parts()) {
     for (const auto& entry : fs::recursive_directory_iterator(part)) {
@@ -120,7 +121,7 @@ TEST_F(Keeping, ABackfillThatIsInterruptedIsFinishedAfterARestartWhileIngestGoes
   add_spans(noon, 10);
   add_spans(noon + days(1), 20);
   add_rollup();
-  text("SYSTEM STOP MERGES spans");
+  text("SYSTEM STOP MERGES span_rows");
   {
     const std::jthread stuck([&](const std::stop_token& stop) { EXPECT_THROW(backfill(store(), day, stop), Error); });
     ASSERT_TRUE(eventually([&] { return text("SELECT count() FROM system.mutations WHERE NOT is_done") == "1"; }));
@@ -165,8 +166,8 @@ TEST_F(Keeping, AQuietDayIsMergedButNotTodayAndNotForOneLateSpan) {
 
 TEST_F(Keeping, AFailedMutationIsWithdrawnSoThatLaterOnesRun) {
   add_spans(noon, 10);
-  EXPECT_THROW(mutate(store().engine(), "spans", sql("DELETE WHERE throwIf(duration >= 0)"), {}), Error);
-  mutate(store().engine(), "spans", sql("DELETE WHERE name = 'read'"), {});
+  EXPECT_THROW(mutate(store().engine(), "span_rows", sql("DELETE WHERE throwIf(duration >= 0)"), {}), Error);
+  mutate(store().engine(), "span_rows", sql("DELETE WHERE name = 'read'"), {});
   EXPECT_EQ(counts(), "5\t5\t5\t5");
 }
 

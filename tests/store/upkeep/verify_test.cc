@@ -23,7 +23,7 @@ TEST_F(OwnStore, IsVerifiedWhileInsertsAndMergesGoOn) {
   const std::jthread writer([&](const std::stop_token& stop) {
     while (sleep_for(50ms, stop)) {
       add_spans(noon, 10);
-      for (engine::Engine* shard : store().engine().shards()) shard->run({.sql = "OPTIMIZE TABLE spans FINAL"});
+      for (engine::Engine* shard : store().engine().shards()) shard->run({.sql = "OPTIMIZE TABLE span_rows FINAL"});
     }
   });
   for (int round = 0; round < 2; ++round) EXPECT_THAT(summary(verify(store(), day)), IsEmpty());
@@ -52,7 +52,8 @@ TEST_F(Verify, NamesARollupThatDiffersKeepsItFromBeingReadAndRebuildsIt) {
 
   const Partition partition = list_partitions(store().engine()).at(1);
   ASSERT_EQ(partition.day, day);
-  EXPECT_THAT(differing_parts(partition, {"facets_hourly", true}, {}), ElementsAre(paths[0].parent_path().filename()));
+  EXPECT_THAT(differing_parts({&partition, 1}, {"facets_hourly", true}, {}),
+              ElementsAre(paths[0].parent_path().filename()));
 
   EXPECT_THAT(verify(store(), day + 1), IsEmpty());
   EXPECT_THAT(summary(verify(store(), day)), ElementsAre("damaged_rollup facets_hourly"));
@@ -96,7 +97,7 @@ TEST_F(Verify, SetsDamagedRowsAsideAndSaysSoUntilTheyAreDealtWith) {
   EXPECT_THAT(summary(verify(store(), day)), ElementsAre("damaged_rows spans"));
   const std::vector<Finding> findings = verify(store(), day, {.repair = true});
   ASSERT_THAT(summary(findings), ElementsAre("set_aside spans"));
-  EXPECT_EQ(text("SELECT uniqExact(span_id) FROM spans"), "20");
+  EXPECT_EQ(text("SELECT uniqExact(span_id) FROM span_rows"), "20");
   EXPECT_EQ(counted_through("facets_hourly"), "20 facets_hourly");
 
   fs::remove_all(findings[0].part);

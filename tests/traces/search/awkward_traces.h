@@ -53,6 +53,12 @@ class AwkwardTraces {
     using enum Term::Operator;
     if (below(10) == 0)
       return {pick<Text>({"min_duration", "max_duration"}), kEquals, pick<Text>({"0ns", "1ms", "2s"})};
+    const Term::Operator comparison = pick({kAtLeast, kAtMost, kAbove, kBelow});
+    if (below(20) == 0) return {"duration", comparison, pick<Text>({"1ms", "0.5s"})};
+    if (below(8) == 0)
+      return {pick<Text>({"attr.size", "attr.size", "http_status", "pid"}), comparison,
+              pick<Text>({"10", "404", "-1.5", "7"})};
+    if (below(10) == 0) return {"attr.tags", pick({kEquals, kDiffers}), pick<Text>({"a", "ab", ""})};
     const auto& keys = any_span().keys;
     const auto& [key, value] = *std::next(keys.begin(), static_cast<int>(below(keys.size())));
     const Term::Operator op = pick({kEquals, kEquals, kEquals, kDiffers, kContains});
@@ -101,21 +107,30 @@ class AwkwardTraces {
     maybe("tid", {"1", "2"});
     maybe("attr.user.id", {"u1", "u2", "u17"});
     maybe("attr.zone", {"east", "west"});
+    maybe("attr.size", {"7", "10", "-1.5", "500.25", "1e3", "large"});
+    maybe("attr.tags", {R"(["a"])", R"(["ab","b"])", "a", ""});
+    if (span.get("service") == "cart") span.keys["attr.db"] = span.get("name") == "query" ? "orders" : "users";
+    if (below(2) == 0)
+      span.keys["attr.pod"] = fmt::format("pod-{}", start.time_since_epoch() / std::chrono::hours(9) % 5);
+    span.keys["entry"] = !parent || span.get("kind") == "server" || span.get("kind") == "consumer" ? "true" : "false";
     const bool failed =
         span.get("status") == "error" || (span.get("status") == "unset" && span.get("http_status") == "503");
     span.keys["error"] = failed ? "true" : "false";
     spans_.push_back(std::move(span));
   }
 
-  // Sends the spans in random order, some of them twice, so that traces are spread over parts.
+  // Sends the spans in random order, some of them twice, so that traces are spread over parts. Two writers take turns,
+  // and each learns its own shapes as it goes.
   void store_with_repeats() {
     PlainSpans sent = spans_;
     for (int i = 0; i < 100; ++i) sent.push_back(any_span());
     std::ranges::shuffle(sent, random_);
     ingest::Committer committer(test_store());
+    std::array<Shaper, 2> shapers;
     for (size_t first = 0; first < sent.size(); first += 500) {
       ingest::Delivery delivery;
-      auto batch = std::make_unique<SpanBatch>(tenant_, std::chrono::days(30), delivery.tally);
+      auto batch =
+          std::make_unique<SpanBatch>(tenant_, std::chrono::days(30), delivery.tally, shapers[first / 500 % 2]);
       for (size_t i = first; i < std::min(sent.size(), first + 500); ++i) send(sent[i], *batch);
       delivery.batches.push_back(std::move(batch));
       committer.commit(std::move(delivery));
@@ -137,6 +152,13 @@ class AwkwardTraces {
     put(own, "http.response.status_code", "http_status", ValueType::kInt);
     put(own, "thread.id", "tid", ValueType::kInt);
     put(own, "user.id", "attr.user.id");
+    put(own, "db", "attr.db");
+    put(resource, "pod", "attr.pod");
+    put(own, "tags", "attr.tags", span.get("attr.tags").starts_with('[') ? ValueType::kArray : ValueType::kString);
+    put(own, "size", "attr.size",
+        span.get("attr.size") == "7"          ? ValueType::kInt
+        : span.get("attr.size").contains('.') ? ValueType::kDouble
+                                              : ValueType::kString);
     // A span's own attribute hides its resource's.
     const bool hides = span.span_id.value % 2 == 0 && span.keys.contains("attr.zone");
     if (hides) resource.push_back({"zone", Value::of_string("east")});

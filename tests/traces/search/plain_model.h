@@ -36,11 +36,24 @@ struct Question {
   operator SpanQuery() const { return parse_span_query(window, terms); }
 };
 
+bool compare(auto value, Term::Operator op, auto bound) {
+  using enum Term::Operator;
+  return value == bound ? op == kAtLeast || op == kAtMost : (value > bound) == (op == kAtLeast || op == kAbove);
+}
+
 inline bool holds(const PlainSpan& span, const Term& term) {
   if (term.key == "min_duration") return span.duration >= *parse_duration(term.value);
   if (term.key == "max_duration") return span.duration <= *parse_duration(term.value);
+  if (term.key == "duration") return compare(span.duration, term.op, *parse_duration(term.value));
   if (!span.keys.contains(term.key)) return false;
   const std::string& value = span.keys.at(term.key);
+  if (term.compares()) {
+    const std::optional<double> number = parse_number<double>(value);
+    return number && compare(*number, term.op, *parse_number<double>(term.value));
+  }
+  // No element here has a quote or a comma.
+  if (term.op != Term::Operator::kContains && value.starts_with('[') && value.contains('"' + term.value + '"'))
+    return true;
   return term.op == Term::Operator::kContains ? to_lower(value).contains(to_lower(term.value)) : value == term.value;
 }
 
@@ -50,7 +63,7 @@ inline bool passes(const PlainSpan& span, const Question& query, std::string_vie
     if (term.key == ignored_key) continue;
     if (term.op == Term::Operator::kEquals) any[term.key] |= holds(span, term);
     if (term.op == Term::Operator::kDiffers && holds(span, term)) return false;
-    if (term.op == Term::Operator::kContains && !holds(span, term)) return false;
+    if ((term.op == Term::Operator::kContains || term.compares()) && !holds(span, term)) return false;
   }
   return query.window.contains(span.start) && std::ranges::all_of(any, [](const auto& entry) { return entry.second; });
 }
@@ -63,17 +76,19 @@ inline PlainSpans matching(const PlainSpans& spans, const Question& query, std::
   return found;
 }
 
-inline std::string describe(const ListedTrace& trace) {
-  return fmt::format("{} at {} for {}: {} spans, {} errors, {} services, root {} {} {} {}", trace.trace_id.hex(),
-                     unix_nanos(trace.start), trace.duration.count(), trace.span_count, trace.error_count,
-                     trace.service_count, trace.root_service, trace.root_name, name_of(trace.root_status),
-                     trace.has_root);
+inline std::string describe(const ListedTrace& trace, Order order) {
+  const std::string longest =
+      order == Order::kSpanDuration ? fmt::format("{} {}", trace.span_id.hex(), trace.span_duration.count()) : "";
+  return longest + fmt::format(" {} at {} for {}: {} spans, {} errors, {} services, root {} {} {} {}",
+                               trace.trace_id.hex(), unix_nanos(trace.start), trace.duration.count(), trace.span_count,
+                               trace.error_count, trace.service_count, trace.root_service, trace.root_name,
+                               name_of(trace.root_status), trace.has_root);
 }
 
 inline ListedTrace summarize(const std::vector<const PlainSpan*>& spans) {
   const PlainSpan* root = std::ranges::min(spans, {}, [](const PlainSpan* span) {
     return std::tuple(static_cast<bool>(span->parent_span_id), span->start, span->span_id, span->get("service"),
-                      span->get("name"));
+                      span->get("name"), std::ranges::find(kStatusNames, span->get("status")));
   });
   ListedTrace trace{
       .trace_id = root->trace_id,
@@ -102,10 +117,16 @@ inline std::vector<std::string> plain_traces(const PlainSpans& spans, const Ques
   for (const PlainSpan& span : spans) traces[span.trace_id].push_back(&span);
   std::map<Rank, std::string, std::greater<>> listed;
   for (const auto& [id, own] : traces) {
-    if (std::ranges::none_of(own, [&](const PlainSpan* span) { return passes(*span, query); })) continue;
-    const ListedTrace trace = summarize(own);
-    const int64_t nanos = page.order == Order::kStart ? unix_nanos(trace.start) : trace.duration.count();
-    if (trace.duration >= page.min_duration) listed[{nanos, id}] = describe(trace);
+    std::optional<std::pair<Duration, SpanId>> longest;
+    for (const PlainSpan* span : own) {
+      if (passes(*span, query)) longest = std::max(longest, std::optional(std::pair(span->duration, span->span_id)));
+    }
+    if (!longest) continue;
+    ListedTrace trace = summarize(own);
+    std::tie(trace.span_duration, trace.span_id) = *longest;
+    const std::array<int64_t, 3> ranks{unix_nanos(trace.start), trace.duration.count(), longest->first.count()};
+    const int64_t nanos = ranks[std::to_underlying(page.order)];
+    if (trace.duration >= page.min_duration) listed[{nanos, id}] = describe(trace, page.order);
   }
   std::vector<std::string> rows;
   rows.reserve(listed.size());
@@ -124,17 +145,13 @@ inline ValueCounts plain_counts(const PlainSpans& spans, const std::string& key,
   return values;
 }
 
-// Whether `estimate` is within 2% of a duration whose rank is within one of p·n.
-inline bool is_percentile(Duration estimate, double p, const PlainSpans& spans) {
-  std::vector<double> sorted;
-  for (const PlainSpan& span : spans) sorted.push_back(static_cast<double>(span.duration.count()));
+// Whether `estimate` is within 2% of the duration at the nearest rank.
+inline bool is_percentile(Duration estimate, size_t percent, const PlainSpans& spans) {
+  std::vector<Duration> sorted;
+  for (const PlainSpan& span : spans) sorted.push_back(span.duration);
   std::ranges::sort(sorted);
-  for (size_t rank = 1; rank <= sorted.size(); ++rank) {
-    const bool near_rank = std::abs(static_cast<double>(rank) - p * static_cast<double>(sorted.size())) <= 1;
-    const double value = sorted[rank - 1];
-    if (near_rank && std::abs(static_cast<double>(estimate.count()) - value) <= 0.02 * value) return true;
-  }
-  return false;
+  const Duration exact = sorted[(percent * sorted.size() + 99) / 100 - 1];
+  return std::chrono::abs(estimate - exact) <= exact / 50;
 }
 
 }  // namespace spanfold::traces

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "support/seed.h"
+#include "traces/analysis/breakdown.h"
 #include "traces/analysis/timeseries.h"
 #include "traces/search/awkward_traces.h"
 #include "traces/search/discovery.h"
@@ -27,20 +28,28 @@ store::Reader reader(bool rollups = true) { return {test_store(), data().tenant(
 
 std::string to_text(const Question& query) {
   std::string text = fmt::format("from={} to={}", format_time(query.window.from), format_time(query.window.to));
-  for (const Term& term : query.terms) text += fmt::format(" {}={}", term.parameter_name(), term.value);
+  for (const Term& term : query.terms)
+    text += fmt::format(" {}={}", term.to_parameter().first, term.to_parameter().second);
   return text;
 }
+
+std::string any_key() {
+  return data().pick<const char*>({"service", "http_status", "kind", "entry", "attr.user.id", "attr.zone", "attr.pod",
+                                   "attr.db", "attr.tags", "attr.unknown"});
+}
+
+query::Field field_of(const std::string& key) { return parse_field(key, span_keys()); }
 
 void check_percentiles(const std::optional<Percentiles>& percentiles, const PlainSpans& spans) {
   ASSERT_EQ(percentiles.has_value(), !spans.empty());
   if (spans.empty()) return;
-  EXPECT_TRUE(is_percentile(percentiles->p50, 0.5, spans));
-  EXPECT_TRUE(is_percentile(percentiles->p95, 0.95, spans));
-  EXPECT_TRUE(is_percentile(percentiles->p99, 0.99, spans));
+  EXPECT_TRUE(is_percentile(percentiles->p50, 50, spans));
+  EXPECT_TRUE(is_percentile(percentiles->p95, 95, spans));
+  EXPECT_TRUE(is_percentile(percentiles->p99, 99, spans));
 }
 
 void check_trace_list(const Question& query) {
-  PageRequest page{.order = data().pick({Order::kStart, Order::kStart, Order::kDuration}),
+  PageRequest page{.order = data().pick({Order::kStart, Order::kStart, Order::kDuration, Order::kSpanDuration}),
                    .limit = data().pick<size_t>({1, 3, 20, 150}),
                    .min_duration = data().pick<Duration>({0s, 0s, 0s, 1s, 1h}),
                    .thresholds = data().pick<Thresholds>({{}, {}, {.lookups = 12, .few_spans = 0}, {500, 0}})};
@@ -54,7 +63,8 @@ void check_trace_list(const Question& query) {
       store::Reader read = reader(rollups);
       const TracePage found = list_traces(read, query, page);
       std::vector<std::string> rows;
-      std::ranges::transform(found.traces, std::back_inserter(rows), describe);
+      rows.reserve(found.traces.size());
+      for (const ListedTrace& trace : found.traces) rows.push_back(describe(trace, page.order));
       ASSERT_THAT(rows, testing::ElementsAreArray(wanted)) << "rollups " << rollups << ", from row " << first;
       ASSERT_EQ(found.next.has_value(), first + page.limit < expected.size());
       EXPECT_THAT(read.meta().served_by, Contains(rollups && !rows.empty() ? "trace_summary" : "raw"));
@@ -71,8 +81,10 @@ void check_facets(const Question& query) {
   const size_t limit = data().pick({2, 50});
   store::Reader fast = reader();
   store::Reader plain = reader(false);
-  const Facets facets = count_facets(fast, query, limit);
-  EXPECT_EQ(facets, count_facets(plain, query, limit));
+  const std::string further = any_key();
+  const Facets facets = count_facets(fast, query, limit, {field_of(further)});
+  EXPECT_EQ(facets, count_facets(plain, query, limit, {field_of(further)}));
+  EXPECT_EQ(facets.further.at(0), plain_counts(matching(data().spans(), query, further), further, limit)) << further;
   EXPECT_THAT(plain.meta().served_by, ElementsAre("raw"));
 
   const PlainSpans spans = matching(data().spans(), query);
@@ -150,13 +162,13 @@ TEST(Queries, Timeseries) {
     const Question query = data().any_query();
     const auto step = data().pick<std::optional<Duration>>({std::nullopt, 7min, 5min, 1h, 24h});
     const Buckets buckets(query.window, query.window == Window() ? std::nullopt : step);
-    const auto key = data().pick<std::optional<std::string_view>>({std::nullopt, "service", "http_status", "kind"});
+    const auto key = data().pick<std::optional<std::string>>({std::nullopt, any_key(), any_key()});
     SCOPED_TRACE(
         fmt::format("{} step={} group_by={}", to_text(query), format_duration(buckets.step()), key.value_or("")));
     store::Reader fast = reader();
     store::Reader plain = reader(false);
-    const Timeseries chart = chart_spans(fast, query, buckets, key);
-    EXPECT_EQ(chart, chart_spans(plain, query, buckets, key));
+    const Timeseries chart = chart_spans(fast, query, buckets, key.transform(field_of));
+    EXPECT_EQ(chart, chart_spans(plain, query, buckets, key.transform(field_of)));
 
     const PlainSpans spans = matching(data().spans(), query);
     check_points(chart.points, buckets, spans);
@@ -164,8 +176,50 @@ TEST(Queries, Timeseries) {
     ASSERT_EQ(chart.series.size(), largest.size());
     for (size_t rank = 0; rank < largest.size(); ++rank) {
       EXPECT_EQ(chart.series[rank].value, largest[rank].value);
-      const Question own{.terms = {{.key = std::string(*key), .value = largest[rank].value}}};
-      check_points(chart.series[rank].points, buckets, matching(spans, own));
+      PlainSpans own = spans;
+      std::erase_if(own, [&](const PlainSpan& span) { return span.get(*key) != largest[rank].value; });
+      check_points(chart.series[rank].points, buckets, own);
+    }
+  }
+}
+
+TEST(Queries, Breakdown) {
+  for (uint64_t i = 0; i < kCases && !HasFailure(); ++i) {
+    const Question query = data().any_query();
+    std::vector<std::string> keys(1 + data().below(3));
+    std::ranges::generate(keys, any_key);
+    const auto order = static_cast<BreakdownOrder>(data().below(4));
+    const size_t limit = data().pick({3, 1000});
+    SCOPED_TRACE(fmt::format("{} by={} order={}", to_text(query), fmt::join(keys, ","), std::to_underlying(order)));
+
+    std::map<std::vector<std::optional<std::string>>, PlainSpans> groups;
+    for (const PlainSpan& span : matching(data().spans(), query)) {
+      std::vector<std::optional<std::string>> values;
+      values.reserve(keys.size());
+      for (const std::string& key : keys)
+        values.push_back(span.keys.contains(key) ? std::optional(span.get(key)) : std::nullopt);
+      groups[values].push_back(span);
+    }
+    std::vector<query::Field> fields;
+    std::ranges::transform(keys, std::back_inserter(fields), field_of);
+    store::Reader fast = reader();
+    store::Reader plain = reader(false);
+    const Breakdown found = break_down(fast, query, fields, order, limit);
+    EXPECT_EQ(found, break_down(plain, query, fields, order, limit));
+    EXPECT_EQ(found.distinct, groups.size());
+    EXPECT_EQ(found.rows.size(), std::min(limit, groups.size()));
+    EXPECT_TRUE(std::ranges::is_sorted(found.rows, std::greater(), [&](const BreakdownRow& row) {
+      return std::array<Uint128, 4>{row.count, row.errors, Uint128(row.percentiles.p95.count()),
+                                    row.total_nanos}[std::to_underlying(order)];
+    }));
+    for (const BreakdownRow& row : found.rows) {
+      const PlainSpans& own = groups[row.values];
+      Uint128 total = 0;
+      for (const PlainSpan& span : own) total += span.duration.count();
+      EXPECT_EQ(row.count, own.size());
+      EXPECT_EQ(row.errors, std::ranges::count(own, "true", [](const PlainSpan& span) { return span.get("error"); }));
+      EXPECT_TRUE(row.total_nanos == total);
+      check_percentiles(row.percentiles, own);
     }
   }
 }
@@ -196,6 +250,9 @@ TEST(Queries, AreServedByTheCoarsestTiersThatFit) {
   EXPECT_THAT(served_by(-5h, 7h, {{.key = "name", .value = "query"}}), ElementsAre("facets_hourly"));
   EXPECT_THAT(served_by(-5min, 5min), ElementsAre("facets_5min", "latency_5min"));
   EXPECT_THAT(served_by(-1ns, 25h), ElementsAre("facets_daily", "facets_hourly", "latency_hourly", "raw"));
+  EXPECT_THAT(served_by(-24h, 24h, {{.key = "attr.db", .value = "orders"}}), ElementsAre("facets_daily"));
+  EXPECT_THAT(served_by(-24h, 24h, {{.key = "attr.pod", .value = "pod-1"}}),
+              ElementsAre("resource_facets", "resource_latency"));
   EXPECT_THAT(served_by(-24h, 24h, {{.key = "min_duration", .value = "1ms"}}), ElementsAre("raw"));
 }
 
@@ -220,11 +277,11 @@ TEST(Queries, StayRightWhenADayLacksItsRollups) {
   const auto alter = [](std::string_view verb) {
     std::vector<std::string> changes;
     for (const char* rollup : {"trace_summary", "facets_daily", "facets_hourly", "facets_5min", "latency_hourly",
-                               "latency_5min", "resources_daily"}) {
+                               "latency_5min", "resource_facets", "resource_latency"}) {
       changes.push_back(fmt::format("{} PROJECTION {} IN PARTITION '{}'", verb, rollup,
                                     format_time(data().midnight()).substr(0, 10)));
     }
-    run_on_shards(fmt::format("ALTER TABLE spans {}", fmt::join(changes, ", ")));
+    run_on_shards(fmt::format("ALTER TABLE span_rows {}", fmt::join(changes, ", ")));
     test_store().coverage().invalidate();
   };
   const Question whole_days{{data().midnight() - 24h, data().midnight() + 24h}};

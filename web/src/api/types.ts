@@ -19,7 +19,7 @@ export interface Attributes {
 
 export type Meta = Schema<"Meta">;
 /** A query over a window also says what `now-1h` and its like came to. */
-export type WindowMeta = Required<Meta>;
+export type WindowMeta = Meta & Required<Pick<Meta, "from" | "to">>;
 export type OverWindow<Answer> = Answer & { meta: WindowMeta };
 
 export type ValueCount = Schema<"ValueCounts">[number];

@@ -17,18 +17,20 @@ interface Props {
   /** How many values show before "more". */
   shown?: number;
   renderValue?: (value: string) => ReactNode;
+  /** Makes it one that the reader added, which stays even without values. */
+  onUnpin?: () => void;
 }
 
 /** One key's values with their counts. Tick any number of them, or exclude them. */
-export function Facet({ title, filterKey, values, filters, shown = 6, renderValue }: Props) {
+export function Facet({ title, filterKey, values, filters, shown = 6, renderValue, onUnpin }: Props) {
   const [expanded, setExpanded] = useState(false);
-  const own = filters.all.filter(({ key, operator }) => key === filterKey && operator !== "~=");
+  const own = filters.all.filter(({ key, operator }) => key === filterKey && (operator === "=" || operator === "!="));
   const chosen = new Set(own.map(({ value }) => value));
   // A chosen value keeps its row even when the counts leave it out, so that it can be unticked.
   const uncounted = [...chosen].filter((value) => !values.some((counted) => counted.value === value));
   const rows: { value: string; count?: number }[] = [...values, ...uncounted.map((value) => ({ value }))];
   const brief = rows.filter(({ value }, index) => index < shown || chosen.has(value));
-  if (rows.length === 0) return null;
+  if (rows.length === 0 && !onUnpin) return null;
 
   const toggle = (filter: Filter) => (filters.has(filter) ? filters.remove(filter) : filters.add(filter));
   return (
@@ -60,6 +62,11 @@ export function Facet({ title, filterKey, values, filters, shown = 6, renderValu
       {brief.length < rows.length && (
         <button type="button" className="facet-more link" onClick={() => setExpanded(!expanded)}>
           {expanded ? "Show fewer" : `Show ${rows.length - brief.length} more`}
+        </button>
+      )}
+      {onUnpin && (
+        <button type="button" className="facet-more link" aria-label={`Unpin ${title}`} onClick={onUnpin}>
+          {rows.length === 0 ? "No values here. Unpin" : "Unpin"}
         </button>
       )}
     </Section>

@@ -197,6 +197,9 @@ function SuggestionList({ id, suggestions, active, onAccept }: SuggestionListPro
         <span>
           <code>~=</code> contains
         </span>
+        <span>
+          <code>&gt;=</code> at least
+        </span>
         <span className="wide-only">
           <kbd>Tab</kbd> completes
         </span>

@@ -43,7 +43,7 @@ export function useSuggestions(text: string, schema: FilterSchema, window: TimeW
     const own = Object.entries(schema.keys).filter(([key]) => fits(key));
     const attributes = stored.filter(({ value }) => value.startsWith("attr."));
     return [
-      ...own.map(([key, { hint }]) => ({ label: key, hint, result: `${key}=` })),
+      ...own.map(([key, { hint }]) => ({ label: key, hint, result: key + (key === "duration" ? ">" : "=") })),
       ...attributes.map(({ value }) => ({ label: value, hint: "Attribute", result: `${value}=` })),
     ];
   }

@@ -1,15 +1,15 @@
 import { useEffect, useState } from "react";
 
-/** The text as it was when typing last paused. */
-export function useDebounced(text: string, pauseMs = 150): string {
-  const [settled, setSettled] = useState(text);
+/** The value as it was when it last stayed the same for a while. */
+export function useDebounced<Value>(value: Value, pauseMs = 150): Value {
+  const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => {
-      setSettled(text);
+      setSettled(value);
     }, pauseMs);
     return () => {
       clearTimeout(timer);
     };
-  }, [text, pauseMs]);
+  }, [value, pauseMs]);
   return settled;
 }

@@ -1,8 +1,8 @@
-// The filter syntax, as the search box and the URL write it: key=value, key!=value, key~=text.
+// The filter syntax, as the search box and the URL write it: key=value, key!=value, key~=text, key>=number.
 
 import type { Params } from "./params";
 
-export type Operator = "=" | "!=" | "~=";
+export type Operator = "=" | "!=" | "~=" | ">=" | "<=" | ">" | "<";
 
 export interface Filter {
   key: string;
@@ -27,8 +27,14 @@ export interface FilterKey {
   examples?: string[];
 }
 
-const FILTER = /^([^\s=]+?)\s*(!=|~=|=)\s*(.*)$/s;
-const QUOTED_OR_FILTER_START = /"[^"]*"|\s+(?=([^\s="]+?)(?:!=|~=|=))/g;
+const FILTER = /^([^\s=<>]+?)\s*([!~<>]?=|[<>])\s*(.*)$/s;
+// A bare < or > starts a filter only before a number, as names and messages have them too.
+const QUOTED_OR_FILTER_START = /"[^"]*"|\s+(?=([^\s="<>]+?)(?:[!~<>]?=|[<>]-?[\d.]))/g;
+const WORDS_WITH_BRACKETS = /^[^=]*<[^=]*>[^=]*$|^\S*->[^=]*$/;
+
+export function compares({ operator }: Filter): boolean {
+  return /[<>]/.test(operator);
+}
 
 export function formatFilter({ key, operator, value }: Filter): string {
   return key + operator + value;
@@ -38,16 +44,21 @@ export function sameFilter(a: Filter, b: Filter): boolean {
   return a.key === b.key && a.operator === b.operator && a.value === b.value;
 }
 
-/** In a query string the `=` of the operator is the one between name and value. */
+/** In a query string the `=` of the operator is the one between name and value. A filter without one is all name. */
 export function toParams(filters: readonly Filter[]): Params {
-  return filters.map(({ key, operator, value }) => [key + operator.slice(0, -1), value]);
+  return filters.map((filter) =>
+    filter.operator.endsWith("=")
+      ? [filter.key + filter.operator.slice(0, -1), filter.value]
+      : [formatFilter(filter), ""],
+  );
 }
 
 /** Undefined for a parameter that is no filter, such as `from`. */
 export function fromParam([name, value]: Params[number], schema: FilterSchema): Filter | undefined {
-  const operator = name.endsWith("!") ? "!=" : name.endsWith("~") ? "~=" : "=";
-  const key = operator === "=" ? name : name.slice(0, -1);
-  return isKey(key, schema) ? { key, operator, value } : undefined;
+  const [, strictKey, sign, bound] = (value === "" && /^([^<>]+)([<>])(.+)$/s.exec(name)) || [];
+  const [, key = "", prefix = ""] = /^(.*?)([!~<>]?)$/s.exec(name) ?? [];
+  const filter = { key: strictKey ?? key, operator: (sign ?? `${prefix}=`) as Operator, value: bound ?? value };
+  return isKey(filter.key, schema) ? filter : undefined;
 }
 
 /** Cuts before each `key=`. A value may hold spaces (`name=GET /cart`), and needs quotes only around a `key=` of its own. */
@@ -65,7 +76,7 @@ export function splitTerms(text: string): string[] {
 /** Undefined for plain words. A key that the page doesn't have is taken for an attribute's. */
 export function parseTerm(term: string, schema: FilterSchema): Filter | undefined {
   const [, key, operator, value = ""] = FILTER.exec(term) ?? [];
-  if (key === undefined) return undefined;
+  if (key === undefined || WORDS_WITH_BRACKETS.test(term)) return undefined;
   return { key: isKey(key, schema) ? key : `attr.${key}`, operator: operator as Operator, value: unquote(value) };
 }
 
@@ -84,8 +95,12 @@ export function toEditableText(filter: Filter): string {
 export function withFilters(filters: readonly Filter[], added: readonly Filter[], schema: FilterSchema): Filter[] {
   return added.reduce(
     (all, next) => {
-      const replaces = ({ key, value }: Filter) =>
-        key === next.key && (value === next.value || schema.keys[key]?.single);
+      // Two bounds make a range, unless they are on the same side.
+      const replaces = (old: Filter) =>
+        old.key === next.key &&
+        (compares(old) || compares(next)
+          ? old.operator[0] === next.operator[0]
+          : old.value === next.value || schema.keys[old.key]?.single);
       return [...all.filter((filter) => !replaces(filter)), next];
     },
     [...filters],

@@ -12,6 +12,7 @@ import { LiveControls } from "../../components/LiveControls";
 import { Failure } from "../../components/Notice";
 import { Segmented } from "../../components/Segmented";
 import { TimePicker } from "../../components/TimePicker";
+import { Unconverted } from "../../components/Unconverted";
 import { useDeploymentMarkers } from "../../hooks/useDeploymentMarkers";
 import { useNarrow } from "../../hooks/useNarrow";
 import { useTitle } from "../../hooks/useTitle";
@@ -24,13 +25,19 @@ import { EmptyStore } from "./EmptyStore";
 import { MisdatedSpans } from "./MisdatedSpans";
 import { NoResults } from "./NoResults";
 import { Results } from "./Results";
+import { ScanProgress } from "./ScanProgress";
 import { Sidebar } from "./Sidebar";
+import { usePinnedFacets } from "./usePinnedFacets";
 import { useSearch } from "./useSearch";
 
 export function ExplorerPage() {
   const search = useSearch();
   const { filters, window, setWindow, spanParams } = search;
-  const facets = useReply<Facets>("facets", spanParams);
+  const pinned = usePinnedFacets();
+  const facets = useReply<Facets>("facets", [
+    ...spanParams,
+    ...pinned.keys.map((key): [string, string] => ["facet", key]),
+  ]);
   const timeseries = useReply<Timeseries>("timeseries", spanParams);
   const nothingMatches = facets.data?.total === 0;
   // It waits its turn, since it only tells what the search has missed.
@@ -41,9 +48,9 @@ export function ExplorerPage() {
   const [showingFacets, setShowingFacets] = useState(false);
   useTitle(filters.all.map(formatFilter).join(" ") || "Traces");
 
-  if (nothingMatches && extent.data?.last === null) return <EmptyStore />;
+  if (nothingMatches && extent.data?.last === null && !extent.data.meta.unconverted_days) return <EmptyStore />;
 
-  const sidebar = <Sidebar query={facets} filters={filters} />;
+  const sidebar = <Sidebar query={facets} search={search} pinned={pinned} />;
   // When the server is away or refuses the filters, every pane fails alike. Say so once.
   const failure =
     !facets.data && !timeseries.data && facets.error?.message === timeseries.error?.message && facets.error;
@@ -61,6 +68,8 @@ export function ExplorerPage() {
         <TimePicker window={window} range={facets.data && toRange(facets.data.meta)} onChange={setWindow} />
         <LiveControls window={window} held={reading} />
       </div>
+      <ScanProgress />
+      <Unconverted meta={facets.data?.meta} />
       <MisdatedSpans extent={extent.data} searched={facets.data && toRange(facets.data.meta)} onShow={setWindow} />
       {failure ? (
         <Failure subject="the traces" error={failure} onRetry={() => void refresh()} actions={<StartOver />} />

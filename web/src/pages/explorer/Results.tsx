@@ -10,7 +10,6 @@ import { Segmented } from "../../components/Segmented";
 import { Skeleton } from "../../components/Skeleton";
 import { useNarrow } from "../../hooks/useNarrow";
 import { formatCount } from "../../lib/format";
-import { maxBy } from "../../lib/math";
 import { formatQuery, type Params } from "../../lib/params";
 import { FAILED_SPAN, traceHref } from "../../state/links";
 import { useChoice } from "../../state/location";
@@ -27,18 +26,17 @@ interface Props {
 export function Results({ search, empty, onScrolled }: Props) {
   const [view, setView] = useChoice("view", ["traces", "spans"]);
   const [sort, setSort] = useChoice("sort", ["start", "duration"]);
-  const params: Params = [...(view === "traces" ? search.traceParams : search.spanParams), ["sort", sort]];
+  // Under a filter, the slow traces are those in which the matching spans were slow.
+  const order = view === "traces" && sort === "duration" ? "span_duration" : sort;
+  const params: Params = [...(view === "traces" ? search.traceParams : search.spanParams), ["sort", order]];
   const list = usePagedList<TraceSummary | ListedSpan>(view, view, params);
   const { rows, error } = list;
   const narrow = useNarrow();
-  const columns = useMemo(
-    () => columnsFor(view, maxBy(rows ?? [], (row) => row.duration_ns)?.duration_ns ?? 0, narrow),
-    [view, rows, narrow],
-  );
+  const columns = useMemo(() => columnsFor(view, rows ?? [], narrow), [view, rows, narrow]);
   // Someone who searched for errors wants the trace to open on its error.
   const focus = search.filters.valueOf("error") === "true" || search.filters.valueOf("status") === "error";
   const rowHref = (row: Row) =>
-    traceHref(row.trace_id, "span_id" in row ? row.span_id : focus ? FAILED_SPAN : undefined);
+    traceHref(row.trace_id, view === "spans" ? row.span_id : focus ? FAILED_SPAN : undefined);
 
   const body = () => {
     if (!rows && error) return <Failure subject={`the ${view}`} error={error} onRetry={list.retry} />;

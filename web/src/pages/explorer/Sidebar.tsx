@@ -9,8 +9,10 @@ import { QueryMeta } from "../../components/QueryMeta";
 import { ServiceName } from "../../components/ServiceName";
 import { Skeleton } from "../../components/Skeleton";
 import { plural } from "../../lib/format";
-import type { Filters } from "../../state/search";
 import { DurationFacet } from "./DurationFacet";
+import { PinFacet } from "./PinFacet";
+import type { PinnedFacets } from "./usePinnedFacets";
+import type { Search } from "./useSearch";
 
 interface FacetSpec {
   title: string;
@@ -30,7 +32,13 @@ const FACETS: Record<string, FacetSpec> = {
   version: { title: "Version" },
 };
 
-export function Sidebar({ query, filters }: { query: UseQueryResult<Facets>; filters: Filters }) {
+interface Props {
+  query: UseQueryResult<Facets>;
+  search: Search;
+  pinned: PinnedFacets;
+}
+
+export function Sidebar({ query, search: { filters, window }, pinned }: Props) {
   const { data, error } = query;
   const failure = error && <InlineFailure subject="the facets" error={error} onRetry={() => void query.refetch()} />;
   if (!data) return failure ?? <Skeleton subject="the facets" lines={12} />;
@@ -44,6 +52,17 @@ export function Sidebar({ query, filters }: { query: UseQueryResult<Facets>; fil
         <QueryMeta meta={data.meta} />
       </p>
       <DurationFacet summary={data.duration} filters={filters} />
+      {!pinned.isFull && <PinFacet window={window} onPin={(key) => pinned.set([...new Set([...pinned.keys, key])])} />}
+      {pinned.keys.map((key) => (
+        <Facet
+          key={key}
+          title={key.replace("attr.", "")}
+          filterKey={key}
+          values={data.facets[key] ?? []}
+          filters={filters}
+          onUnpin={() => pinned.set(pinned.keys.filter((other) => other !== key))}
+        />
+      ))}
       {Object.entries(FACETS).map(([key, spec]) => (
         <Facet key={key} filterKey={key} values={data.facets[key] ?? []} filters={filters} {...spec} />
       ))}

@@ -4,11 +4,13 @@ import { Icon } from "../../components/Icon";
 import { ServiceName } from "../../components/ServiceName";
 import { Timestamp } from "../../components/Timestamp";
 import { formatCount, formatDuration, plural } from "../../lib/format";
-import { percent } from "../../lib/math";
+import { maxBy, percent } from "../../lib/math";
 
 export type Row = TraceSummary | ListedSpan;
 
-const isSpan = (row: Row) => "span_id" in row;
+const isSpan = (row: Row) => "kind" in row;
+/** Where the list is ranked by the longest matching span, that one's. */
+const durationOf = (row: Row) => (isSpan(row) ? row.duration_ns : (row.span_duration_ns ?? row.duration_ns));
 const serviceOf = (row: Row) => (isSpan(row) ? row.service : row.root_service);
 const errorsOf = (row: Row) => (isSpan(row) ? Number(row.error) : row.error_count);
 
@@ -18,18 +20,28 @@ const TRACE_COLUMNS: Column<Row, never>[] = [
   { title: "Spans", width: "52px", align: "right", cell: (row) => !isSpan(row) && count(row.span_count) },
   { title: "Services", width: "56px", align: "right", cell: (row) => !isSpan(row) && count(row.service_count) },
 ];
+const WHOLE_DURATION: Column<Row, never> = {
+  title: "Trace took",
+  width: "76px",
+  align: "right",
+  cell: (row) => <span className="muted figure">{formatDuration(row.duration_ns)}</span>,
+};
+
 const SPAN_COLUMNS: Column<Row, never>[] = [
   { title: "Kind", width: "72px", cell: (row) => isSpan(row) && <span className="muted">{row.kind}</span> },
 ];
 
-/** `longest` is the duration that fills a row's bar. */
 export function columnsFor(
   view: "traces" | "spans",
-  longest: number,
+  rows: Row[],
   narrow: boolean,
 ): Column<Row, "start" | "duration">[] {
   const title = view === "traces" ? "Trace" : "Span";
-  const duration = (row: Row) => <span className="result-duration figure">{formatDuration(row.duration_ns)}</span>;
+  const slowest = maxBy(rows, durationOf);
+  const longest = slowest ? durationOf(slowest) : 0;
+  const bySpan = rows.some((row) => "span_duration_ns" in row);
+  const durationTitle = bySpan ? "Longest match" : "Duration";
+  const duration = (row: Row) => <span className="result-duration figure">{formatDuration(durationOf(row))}</span>;
   if (narrow) {
     return [
       { title, width: "minmax(0, 1fr)", cell: stackedName },
@@ -40,18 +52,19 @@ export function columnsFor(
     { title, width: "minmax(120px, 3fr)", cell: name },
     { title: "Service", width: "minmax(80px, 1.2fr)", cell: (row) => <ServiceName service={serviceOf(row)} /> },
     {
-      title: "Duration",
-      width: "minmax(72px, 1.5fr)",
+      title: durationTitle,
+      width: "minmax(104px, 1.5fr)",
       sort: "duration",
       cell: (row) => (
         <>
           {duration(row)}
           <span className="result-bar" data-failed={errorsOf(row) > 0}>
-            <i style={{ width: percent(row.duration_ns / (longest || 1)) }} />
+            <i style={{ width: percent(durationOf(row) / (longest || 1)) }} />
           </span>
         </>
       ),
     },
+    ...(bySpan ? [WHOLE_DURATION] : []),
     ...(view === "traces" ? TRACE_COLUMNS : SPAN_COLUMNS),
     { title: "Start", width: "170px", align: "right", sort: "start", cell: (row) => <Timestamp time={row.start} /> },
   ];

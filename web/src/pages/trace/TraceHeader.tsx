@@ -6,6 +6,7 @@ import { Icon } from "../../components/Icon";
 import { IconButton } from "../../components/IconButton";
 import { Link } from "../../components/Link";
 import { QueryMeta } from "../../components/QueryMeta";
+import { Unconverted } from "../../components/Unconverted";
 import { ServiceName } from "../../components/ServiceName";
 import { Timestamp } from "../../components/Timestamp";
 import { formatDuration, plural } from "../../lib/format";
@@ -43,6 +44,7 @@ export function TraceHeader({ trace }: { trace: Trace }) {
           />
         </p>
         <QueryMeta meta={outline.meta} />
+        <Unconverted meta={outline.meta} />
       </div>
     </div>
   );

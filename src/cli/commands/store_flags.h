@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "base/error.h"
+#include "base/size.h"
 #include "cli/command.h"
 #include "store/store.h"
 
@@ -23,6 +25,18 @@ struct ClusterFlags {
     }
     options.remote = {.url = url, .cluster = cluster, .ca_file = ca_file};
     options.sole_writer = sole_writer;
+  }
+};
+
+// The flag of every command that opens a store.
+struct MemoryFlag {
+  Command& command;
+  const uint64_t& bytes = command.size("--max-memory SIZE", "Memory for the whole process", "2GiB");
+
+  void apply(store::Options& options) const {
+    constexpr uint64_t kLeastMemory = 512 * kMiB;
+    if (bytes < kLeastMemory) throw WrongCall("--max-memory must be at least " + format_size(kLeastMemory));
+    options.limits.memory = bytes;
   }
 };
 

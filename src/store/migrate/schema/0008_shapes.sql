@@ -1,0 +1,226 @@
+-- Spans, with what they have in common stored once. docs/storage.md explains the layout.
+--
+-- Times are Int64 nanoseconds since the epoch, and buckets are named for their first minute since the epoch.
+-- A rollup is a projection, read through the view of the same name, which gives its columns plain names.
+
+-- The attributes that some spans, or their resources, have in common. A row never changes, and may be written again.
+CREATE TABLE IF NOT EXISTS span_shapes
+(
+    tenant          LowCardinality(String),
+    day             Date,  -- Each day has the shapes that its spans need.
+    id              String,  -- A hash of the tenant and the rest.
+    is_resource     Bool,
+    attributes      Map(LowCardinality(String), String),
+    attribute_types LowCardinality(String),  -- A letter for each attribute, in order.
+    own_keys        Map(LowCardinality(String), String),  -- That a span may have a value of its own for; 'a' if an array.
+    is_open         Bool  -- That goes for every key.
+)
+ENGINE = ReplacingMergeTree
+PARTITION BY day
+ORDER BY (tenant, id)
+SETTINGS index_granularity = 256, default_compression_codec = 'ZSTD(1)';
+
+CREATE TABLE IF NOT EXISTS span_rows
+(
+    tenant          LowCardinality(String),
+    day             Date,  -- Of the start; of the arrival for a span that is older than the retention.
+    minute          UInt32 CODEC(Delta, ZSTD(1)),
+    tick            UInt32 CODEC(Delta, ZSTD(1)),  -- Ten seconds.
+    trace_id        UInt128,
+    span_id         UInt64 CODEC(NONE),
+    parent_span_id  UInt64,  -- 0 for a root.
+    start           Int64 CODEC(Delta, T64('bit'), ZSTD(1)),
+    duration        Int64 CODEC(T64, ZSTD(1)),
+    weight          UInt64 CODEC(T64, ZSTD(1)),  -- How many spans it stands for after sampling, in 65,536ths.
+
+    -- The facet keys, computed at ingest. An absent value is ''.
+    service         LowCardinality(String),
+    name            LowCardinality(String),
+    method          LowCardinality(String),
+    http_status     LowCardinality(String),
+    env             LowCardinality(String),
+    namespace       LowCardinality(String),
+    version         LowCardinality(String),
+    kind            Enum8('internal' = 0, 'server' = 1, 'client' = 2, 'producer' = 3, 'consumer' = 4),
+    status          Enum8('unset' = 0, 'ok' = 1, 'error' = 2),
+    error           Bool,
+    root            Bool,
+    entry           Bool,
+
+    shape           LowCardinality(String),  -- Two ids in span_shapes.
+    resource_id     LowCardinality(String),
+    attributes      Map(LowCardinality(String), String),  -- Those that its shape leaves to it.
+    attribute_types LowCardinality(String),
+    resource        LowCardinality(String),  -- Likewise, as JSON: {"key": [type letter, text]}; '' for none.
+    sent_name       LowCardinality(String),
+    scope           LowCardinality(String),  -- JSON
+    status_message  String,
+    extras          String,  -- JSON of the events, links and trace state; '' when there are none.
+    flags           UInt32,
+
+    INDEX attribute_values mapValues(attributes) TYPE bloom_filter(0.01) GRANULARITY 2,
+    INDEX shapes shape TYPE bloom_filter(0.01) GRANULARITY 2,
+    INDEX durations duration TYPE minmax GRANULARITY 1,
+    INDEX linked_traces extractAll(extras, '"trace_id":"([0-9a-f]+)"') TYPE bloom_filter(0.01) GRANULARITY 8,
+
+    -- Where a trace's spans are. Times are offsets into the tick, which halves their size.
+    PROJECTION trace_summary
+    (
+        SELECT tenant, trace_id, tick, day, min(start % 10000000000), max(start % 10000000000 + duration)
+        GROUP BY tenant, trace_id, tick, day
+    ) WITH SETTINGS (index_granularity = 256),
+    -- Every facet key, and the shape. Sketches are dear to merge, so the finest tier has counts alone.
+    PROJECTION facets_daily
+    (
+        SELECT tenant, minute - minute % 1440, day,
+               service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape,
+               count(), sum(weight), sum(toInt128(duration)), min(duration), max(duration),
+               quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)
+        GROUP BY tenant, minute - minute % 1440, day,
+                 service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape
+    ),
+    PROJECTION facets_hourly
+    (
+        SELECT tenant, minute - minute % 60, day,
+               service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape,
+               count(), sum(weight), sum(toInt128(duration)), min(duration), max(duration),
+               quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)
+        GROUP BY tenant, minute - minute % 60, day,
+                 service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape
+    ),
+    PROJECTION facets_5min
+    (
+        SELECT tenant, minute - minute % 5, day,
+               service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape,
+               count(), sum(weight)
+        GROUP BY tenant, minute - minute % 5, day,
+                 service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape
+    ),
+    -- The keys that most charts are filtered by, for a tenth of the sketches.
+    PROJECTION latency_hourly
+    (
+        SELECT tenant, minute - minute % 60, day,
+               service, env, error, root, entry,
+               count(), sum(weight), sum(toInt128(duration)), min(duration), max(duration),
+               quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)
+        GROUP BY tenant, minute - minute % 60, day,
+                 service, env, error, root, entry
+    ),
+    PROJECTION latency_5min
+    (
+        SELECT tenant, minute - minute % 5, day,
+               service, env, error, root, entry,
+               count(), sum(weight), sum(toInt128(duration)), min(duration), max(duration),
+               quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)
+        GROUP BY tenant, minute - minute % 5, day,
+                 service, env, error, root, entry
+    ),
+    -- The same two by resource, for a filter on a pod or a host.
+    PROJECTION resource_facets
+    (
+        SELECT tenant, minute - minute % 60, day,
+               service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape, resource_id,
+               count(), sum(weight)
+        GROUP BY tenant, minute - minute % 60, day,
+                 service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape, resource_id
+    ),
+    PROJECTION resource_latency
+    (
+        SELECT tenant, minute - minute % 60, day,
+               service, env, error, root, entry, resource_id,
+               count(), sum(weight), sum(toInt128(duration)), min(duration), max(duration),
+               quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)
+        GROUP BY tenant, minute - minute % 60, day,
+                 service, env, error, root, entry, resource_id
+    )
+)
+ENGINE = MergeTree
+PARTITION BY day
+PRIMARY KEY (tenant, tick, trace_id)
+ORDER BY (tenant, tick, trace_id, start)
+SETTINGS index_granularity = 4096, min_compress_block_size = 8192, default_compression_codec = 'ZSTD(1)',
+         string_serialization_version = 'single_stream',  -- Lengths beside their texts compress better.
+         min_bytes_for_wide_part = 67108864,  -- A wide part has each dictionary once, not once a granule.
+         deduplicate_merge_projection_mode = 'rebuild', lightweight_mutation_projection_mode = 'rebuild';
+
+CREATE OR REPLACE VIEW trace_summary AS
+SELECT tenant, trace_id, tick, day,
+       tick * 10000000000 + finalizeAggregation(`min(modulo(start, 10000000000))`) AS first_start,
+       tick * 10000000000 + finalizeAggregation(`max(plus(modulo(start, 10000000000), duration))`) AS last_end
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'trace_summary');
+
+-- Its key alone, which takes a third less time to plan.
+CREATE OR REPLACE VIEW trace_ticks AS
+SELECT tenant, trace_id, tick, day FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'trace_summary');
+
+-- Stands in for trace_summary where that is switched off or incomplete.
+CREATE OR REPLACE VIEW trace_summary_from_raw AS
+SELECT tenant, trace_id, tick, day, start AS first_start, start + duration AS last_end
+FROM span_rows;
+
+CREATE OR REPLACE VIEW facets_daily AS
+SELECT tenant, `minus(minute, modulo(minute, 1440))` AS bucket, day,
+       service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape,
+       finalizeAggregation(`count()`) AS span_count, finalizeAggregation(`sum(weight)`) AS total_weight,
+       finalizeAggregation(`sum(toInt128(duration))`) AS total_duration,
+       finalizeAggregation(`min(duration)`) AS shortest, finalizeAggregation(`max(duration)`) AS longest,
+       `quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)` AS sketch
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'facets_daily');
+
+CREATE OR REPLACE VIEW facets_hourly AS
+SELECT tenant, `minus(minute, modulo(minute, 60))` AS bucket, day,
+       service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape,
+       finalizeAggregation(`count()`) AS span_count, finalizeAggregation(`sum(weight)`) AS total_weight,
+       finalizeAggregation(`sum(toInt128(duration))`) AS total_duration,
+       finalizeAggregation(`min(duration)`) AS shortest, finalizeAggregation(`max(duration)`) AS longest,
+       `quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)` AS sketch
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'facets_hourly');
+
+CREATE OR REPLACE VIEW facets_5min AS
+SELECT tenant, `minus(minute, modulo(minute, 5))` AS bucket, day,
+       service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape,
+       finalizeAggregation(`count()`) AS span_count, finalizeAggregation(`sum(weight)`) AS total_weight
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'facets_5min');
+
+CREATE OR REPLACE VIEW latency_hourly AS
+SELECT tenant, `minus(minute, modulo(minute, 60))` AS bucket, day,
+       service, env, error, root, entry,
+       finalizeAggregation(`count()`) AS span_count, finalizeAggregation(`sum(weight)`) AS total_weight,
+       finalizeAggregation(`sum(toInt128(duration))`) AS total_duration,
+       finalizeAggregation(`min(duration)`) AS shortest, finalizeAggregation(`max(duration)`) AS longest,
+       `quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)` AS sketch
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'latency_hourly');
+
+CREATE OR REPLACE VIEW latency_5min AS
+SELECT tenant, `minus(minute, modulo(minute, 5))` AS bucket, day,
+       service, env, error, root, entry,
+       finalizeAggregation(`count()`) AS span_count, finalizeAggregation(`sum(weight)`) AS total_weight,
+       finalizeAggregation(`sum(toInt128(duration))`) AS total_duration,
+       finalizeAggregation(`min(duration)`) AS shortest, finalizeAggregation(`max(duration)`) AS longest,
+       `quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)` AS sketch
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'latency_5min');
+
+CREATE OR REPLACE VIEW resource_facets AS
+SELECT tenant, `minus(minute, modulo(minute, 60))` AS bucket, day,
+       service, name, method, http_status, env, namespace, version, kind, status, error, root, entry, shape, resource_id,
+       finalizeAggregation(`count()`) AS span_count, finalizeAggregation(`sum(weight)`) AS total_weight
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'resource_facets');
+
+CREATE OR REPLACE VIEW resource_latency AS
+SELECT tenant, `minus(minute, modulo(minute, 60))` AS bucket, day,
+       service, env, error, root, entry, resource_id,
+       finalizeAggregation(`count()`) AS span_count, finalizeAggregation(`sum(weight)`) AS total_weight,
+       finalizeAggregation(`sum(toInt128(duration))`) AS total_duration,
+       finalizeAggregation(`min(duration)`) AS shortest, finalizeAggregation(`max(duration)`) AS longest,
+       `quantilesDD(0.01, 0.5, 0.95, 0.99)(duration)` AS sketch
+FROM mergeTreeProjection(currentDatabase(), 'span_rows', 'resource_latency');
+
+-- The table `spans` now only holds what awaits its conversion, which reads no rollup. Their files go in the background,
+-- so that a full disk can't hold up the start.
+DROP VIEW IF EXISTS resources_daily;
+
+ALTER TABLE spans
+    DROP PROJECTION IF EXISTS trace_summary, DROP PROJECTION IF EXISTS resources_daily,
+    DROP PROJECTION IF EXISTS facets_daily, DROP PROJECTION IF EXISTS facets_hourly, DROP PROJECTION IF EXISTS facets_5min,
+    DROP PROJECTION IF EXISTS latency_hourly, DROP PROJECTION IF EXISTS latency_5min
+SETTINGS alter_sync = 0, mutations_sync = 0;

@@ -1,0 +1,26 @@
+#include "store/progress.h"
+
+#include "store/catalog.h"
+
+namespace spanfold::store {
+
+// The engine shows a statement with its values filled in, and each of a Reader's has its tenant's condition. A value
+// can't pass for that, since its quotes are escaped.
+Progress read_progress(Store& store, const Tenant& tenant) {
+  const Sql running =
+      sql(R"(
+      SELECT sum(read_rows), sum(greatest(read_rows, total_rows_approx)) FROM system.processes
+      WHERE is_initial_query AND query_kind = 'Select' AND startsWith(currentDatabase(), current_database)
+        AND multiSearchAny(query, [{}, {}]))",
+          fmt::format("tenant = '{}'", tenant.name()), fmt::format("tenant = _CAST('{}'", tenant.name()));
+  Progress progress;
+  for (engine::Engine* node : store.engine().nodes()) {
+    each_row(*node, running.statement(engine::Workload::kControl), [&](uint64_t read, uint64_t total) {
+      progress.rows_read += read;
+      progress.rows_to_read += total;
+    });
+  }
+  return progress;
+}
+
+}  // namespace spanfold::store

@@ -1,0 +1,161 @@
+#include "traces/layout/span_fields.h"
+
+#include <algorithm>
+
+#include "query/render.h"
+#include "store/tables.h"
+
+namespace spanfold::traces {
+namespace {
+
+// A span's day is never before that of its start.
+Sql from_shapes(const store::Reader& reader, Window window) {
+  return reader.from(store::kSpanShapes, sql("day >= toDate({})", store::day_of(window.from)));
+}
+
+query::Column column_of(const std::string& name) {
+  const Sql column = Sql::name(name);
+  if (name == "trace_id") return {column, sql("hex(reverse(reinterpretAsFixedString(trace_id)))")};
+  const bool is_text = name != "kind" && name != "status" && name != "error" && name != "root" && name != "entry";
+  return {column, is_text ? column : sql("toString({})", column)};
+}
+
+}  // namespace
+
+SpanFields::SpanFields(store::Reader& reader, Window window, std::vector<query::Test> tests,
+                       const std::vector<query::Field>& texts)
+    : shapes_(from_shapes(reader, window)), tests_(std::move(tests)) {
+  std::erase_if(tests_, [](const query::Test& test) { return !test.field.is_attribute; });
+  matches_.resize(tests_.size());
+
+  std::vector<std::pair<Sql, Ids*>> wanted;
+  const auto want = [&](const Sql& condition, Ids& of_spans, Ids* of_resources) {
+    wanted.emplace_back(sql("NOT is_resource AND ({})", condition), &of_spans);
+    if (of_resources != nullptr) wanted.emplace_back(sql("is_resource AND ({})", condition), of_resources);
+  };
+  for (size_t i = 0; i < tests_.size(); ++i) {
+    keys_.try_emplace(tests_[i].field.name);
+    want(query::render(tests_[i], query::own_attribute_column(tests_[i].field.name)), matches_[i].spans,
+         &matches_[i].resources);
+  }
+  for (const query::Field& field : texts) {
+    if (field.is_attribute) keys_.try_emplace(field.name);
+  }
+  for (auto& [name, key] : keys_) {
+    want(sql("mapContains(attributes, {})", name), key.spans_with, &key.resources_with);
+    want(sql("is_open OR mapContains(own_keys, {})", name), key.spans_leaving, &key.resources_leaving);
+    want(sql("is_open OR own_keys[{}] = 'a'", name), key.spans_leaving_arrays, nullptr);
+  }
+  if (!wanted.empty()) find_shapes(reader, wanted);
+}
+
+Sql SpanFields::shapes_where(const Sql& condition) const { return sql("{} AND {}", shapes_, condition); }
+
+// A short list of ids is quicker to use than a subquery. A long one would not fit in a statement.
+void SpanFields::find_shapes(store::Reader& reader, const std::vector<std::pair<Sql, Ids*>>& wanted) const {
+  const size_t longest_list = std::min<size_t>(3'000, 100'000 / wanted.size());
+  std::vector<Sql> lists;
+  lists.reserve(wanted.size());
+  for (const auto& [condition, ids] : wanted)
+    lists.push_back(sql("groupUniqArrayIf({})(id, {})", Sql::number(longest_list + 1), condition));
+  reader.select(sql("SELECT [{}] FROM {}", join(lists, ", "), shapes_),
+                [&](const std::vector<std::vector<std::string_view>>& found) {
+                  for (size_t i = 0; i < wanted.size(); ++i) {
+                    if (found[i].empty()) continue;
+                    *wanted[i].second = found[i].size() <= longest_list
+                                            ? Sql::value(found[i])
+                                            : sql("(SELECT id FROM {})", shapes_where(wanted[i].first));
+                  }
+                });
+}
+
+const SpanFields::Matches& SpanFields::matches_of(const query::Test& test) const {
+  return matches_.at(static_cast<size_t>(std::ranges::find(tests_, test) - tests_.begin()));
+}
+
+Sql SpanFields::render(const query::Test& test, bool is_raw) const {
+  const std::string& name = test.field.name;
+  if (!test.field.is_attribute) return query::render(test, column_of(name));
+  const Key& key = keys_.at(name);
+  const Matches& matches = matches_of(test);
+
+  std::vector<Sql> in_span;
+  std::vector<Sql> in_resource;
+  std::vector<Sql> is_not_in_span;
+  if (matches.spans) in_span.push_back(sql("shape IN {}", *matches.spans));
+  if (matches.resources) in_resource.push_back(sql("resource_id IN {}", *matches.resources));
+  if (key.spans_with) is_not_in_span.push_back(sql("shape NOT IN {}", *key.spans_with));
+  if (is_raw && key.spans_leaving) {
+    query::Column own = query::own_attribute_column(name);
+    own.may_be_array = key.spans_leaving_arrays.has_value();
+    in_span.push_back(query::render(test, own));
+    is_not_in_span.push_back(sql("NOT {}", *own.is_present));
+  }
+  if (is_raw && key.resources_leaving)
+    in_resource.push_back(query::render(test, query::resource_attribute_column(name)));
+
+  if (!in_resource.empty()) in_span.push_back(all_of({any_of(in_resource), all_of(is_not_in_span)}));
+  return any_of(in_span);
+}
+
+Sql SpanFields::render_text(const std::string& name, bool is_raw) const {
+  const Key& key = keys_.at(name);
+  std::vector<Sql> cases;
+  const auto add_own = [&](const query::Column& own) {
+    cases.push_back(sql("{}, toString({})", *own.is_present, own.value));
+  };
+  const auto add_shared = [&](const Sql& column, const Sql& ids) {
+    const Sql values =
+        sql("(SELECT (groupArray(id), groupArray(value)) FROM (SELECT DISTINCT id, attributes[{}] AS value FROM {}))",
+            name, shapes_where(sql("mapContains(attributes, {})", name)));
+    cases.push_back(
+        sql("{0} IN {1}, toString(transform({0}, tupleElement(assumeNotNull({2}), 1), tupleElement(assumeNotNull({2}), "
+            "2), ''))",
+            column, ids, values));
+  };
+  if (is_raw && key.spans_leaving) add_own(query::own_attribute_column(name));
+  if (key.spans_with) add_shared(sql("shape"), *key.spans_with);
+  if (is_raw && key.resources_leaving) add_own(query::resource_attribute_column(name));
+  if (key.resources_with) add_shared(sql("resource_id"), *key.resources_with);
+  return sql("CAST({} AS Nullable(String))", cases.empty() ? sql("NULL") : sql("multiIf({}, NULL)", join(cases, ", ")));
+}
+
+void SpanFields::add_needs(const Key& key, bool reads_spans, bool reads_resources, SpanExpression& expression) {
+  if (key.spans_leaving) expression.raw_only.push_back(sql("shape IN {}", *key.spans_leaving));
+  if (key.resources_leaving) expression.raw_only.push_back(sql("resource_id IN {}", *key.resources_leaving));
+  if (reads_spans || key.spans_leaving || (reads_resources && key.spans_with)) expression.columns.insert("shape");
+  if (reads_resources || key.resources_leaving) expression.columns.insert("resource_id");
+}
+
+SpanExpression SpanFields::condition(const query::Predicate& predicate) const {
+  const auto rendered = [&](bool is_raw) {
+    return query::render(predicate, [&](const query::Test& test) { return render(test, is_raw); });
+  };
+  SpanExpression expression{rendered(true), rendered(false)};
+  for (const query::Test& test : tests_of(predicate)) {
+    if (test.field.is_attribute) {
+      add_needs(keys_.at(test.field.name), matches_of(test).spans.has_value(), matches_of(test).resources.has_value(),
+                expression);
+    } else {
+      expression.columns.insert(test.field.name);
+    }
+  }
+  return expression;
+}
+
+SpanExpression SpanFields::text(const query::Field& field) const {
+  if (!field.is_attribute) {
+    return SpanExpression::of_columns(sql("CAST(nullIf({}, '') AS Nullable(String))", column_of(field.name).as_text()),
+                                      {field.name});
+  }
+  const Key& key = keys_.at(field.name);
+  SpanExpression expression{render_text(field.name, true), render_text(field.name, false)};
+  add_needs(key, key.spans_with.has_value(), key.resources_with.has_value(), expression);
+  return expression;
+}
+
+Sql shape_keys(const store::Reader& reader, Window window) {
+  return sql("(SELECT id, CAST(mapKeys(attributes) AS Array(String)) AS keys FROM {})", from_shapes(reader, window));
+}
+
+}  // namespace spanfold::traces
