@@ -21,6 +21,8 @@ Settings statement_settings(Workload workload, const Limits& limits) {
       {"compile_sort_description", "0"},
       // Handing each small read to a pool of threads can cost more than the read.
       {"local_filesystem_read_method", "pread"},
+      // The longest spans are found through the index on durations, however many are wanted.
+      {"query_plan_max_limit_for_top_k_optimization", "0"},
       {"precise_float_parsing", "1"},
       {"async_insert", "0"},
       {"max_partitions_per_insert_block", "0"},

@@ -75,8 +75,9 @@ std::string repair_json(std::string_view text, Tally& tally) {
     const std::string_view mark = take_front(text, 1);
     if ((mark == "{" || mark == "[") && depth++ == kDeepestJson) too_deep_from = out.size();
     out += mark;
-    if ((mark == "}" || mark == "]") && depth > 0 && --depth == kDeepestJson)
-      out.replace(too_deep_from, out.size(), "null");
+    if ((mark == "}" || mark == "]") && depth > 0) {
+      if (--depth == kDeepestJson) out.replace(too_deep_from, out.size(), "null");
+    }
     if (mark == "\"") copy_string(text, out, tally);
   }
   return out;

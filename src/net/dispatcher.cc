@@ -164,7 +164,7 @@ WorkerPool& Dispatcher::pool_for(TokenScope scope) {
 
 Error current_error(const Exchange& exchange) {
   const Request& request = exchange.request;
-  const Error error = [] {
+  Error error = [] {
     try {
       throw;
     } catch (const Error& thrown) {

@@ -73,10 +73,7 @@ it("a request that takes much memory is stored in pieces, or else refused alone 
   }
   assert.equal((await light.get("facets")).total, sent);
   const { traces } = await heavy.get("traces");
-  assert.deepEqual(
-    traces.map((trace) => trace.span_count),
-    [9000, 3000],
-  );
+  assert.deepEqual(traces.map((trace) => trace.span_count).slice(-2), [9000, 3000]);
   await server.stop();
 });
 

@@ -16,6 +16,9 @@ const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
 /** A reply without the fields that were added after `recorded`. */
 function asRecorded(reply, recorded) {
   if (reply === null || recorded === null || typeof reply !== "object" || typeof recorded !== "object") return reply;
+  // Attributes have no order to keep.
+  const placeOf = ({ key }) => recorded.findIndex((item) => item.key === key);
+  if (reply[0]?.key) reply = [...reply].sort((one, other) => placeOf(one) - placeOf(other));
   if (Array.isArray(reply)) return reply.map((item, index) => asRecorded(item, recorded[index]));
   // Format 5's release took some percentiles one rank too low.
   const isCorrected = (key) => /^p9\d_ns$/.test(key) && reply[key] > recorded[key];

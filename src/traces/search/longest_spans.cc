@@ -49,7 +49,7 @@ std::vector<ListedTrace> rank_by_longest_span(store::Reader& reader, const SpanQ
   std::set<TraceId> seen;
   std::optional<Rank> frontier = page.after;
 
-  for (size_t wanted = 4 * page.limit; traces.size() < page.limit;
+  for (size_t wanted = 8 * page.limit; traces.size() < page.limit;
        wanted = std::max(wanted, std::min(4 * wanted, page.thresholds.lookups))) {
     const Peaks peaks = frontier ? Peaks() : find_peaks(reader, query.window, filter, wanted);
     const Sql below =
