@@ -35,7 +35,8 @@ Settings statement_settings(Workload workload, const Limits& limits) {
   };
   if (workload != Workload::kIngest) settings["max_memory_usage"] = std::to_string(statement_memory);
   // The engine sizes a block by its rows, and these statements read the largest that there are.
-  if (workload == Workload::kMaintenance) settings["max_block_size"] = "1024";
+  if (workload == Workload::kMaintenance)
+    settings["max_block_size"] = std::to_string(std::min(limits.memory / (2 * kMiB), kKiB));
   if (workload == Workload::kQuery) {
     settings["max_execution_time"] = std::to_string(std::chrono::duration<double>(limits.query_time).count());
   }

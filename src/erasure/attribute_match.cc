@@ -1,8 +1,11 @@
 #include "erasure/attribute_match.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 #include <vector>
+
+#include "base/json.h"
 
 namespace spanfold::erasure {
 namespace {
@@ -43,8 +46,11 @@ Sql AttributeMatch::at(const store::AttributeSite& site) const {
   if (site.form == Form::kJsonItem) return in_json(*this, sql("{}, 'attributes'", column));
   if (site.form == Form::kValue)
     return std::ranges::count(keys, site.member) > 0 ? sql("{} = {}", column, value) : sql("false");
-  return sql("{0} != '' AND arrayExists(item -> {1}, JSONExtractArrayRaw({0}, {2}))", column,
-             in_json(*this, sql("item, 'attributes'")), site.member);
+
+  // Most lists have none of the keys, and taking a long one apart costs several copies of it.
+  const auto quoted = keys | std::views::transform([](const std::string& key) { return to_text(json::string(key)); });
+  return sql("arrayExists(item -> {1}, JSONExtractArrayRaw(if(multiSearchAny({0}, {2}), {0}, ''), {3}))", column,
+             in_json(*this, sql("item, 'attributes'")), quoted, site.member);
 }
 
 }  // namespace spanfold::erasure

@@ -50,7 +50,7 @@ engine::Statement Reader::prepare(const Sql& statement) const {
     }
     word = end;
   }
-  const Sql sized = has_large_rows_ ? sql("{} SETTINGS max_block_size = 1024", statement) : statement;
+  const Sql sized = has_large_rows_ ? sql("{} SETTINGS max_block_size = 512", statement) : statement;
   return sized.statement(options_.workload, options_.cancel);
 }
 
