@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
+import { measureFilters } from "./support/filters.js";
 import { diskBytes, peakMiB, timeCalls } from "./support/measure.js";
 import { ask, DAY, HOUR, lastOf, loadSpans, sendSpans, timeOneTrace, timeRoute } from "./support/spans.js";
 
-export const about = "20M spans in a day: ingest, disk, queries with and without rollups, and queries during ingest";
+export const about =
+  "20M spans in a day: ingest, disk, queries with and without rollups, under filters, and during ingest";
 export const usual = true;
 
 const ROUTES = ["traces", "facets", "timeseries"];
@@ -35,6 +37,8 @@ export async function run({ scale, report, serve }) {
   const trace = await timeOneTrace(server.api, load);
   report.add("One trace", trace);
   report.add("One trace, p95", trace.p95, "ms", { atMost: 20 });
+
+  await measureFilters(server, window, report);
 
   const later = { from: window.to, to: window.to + HOUR };
   const sending = sendSpans(server.url, { spans: 15 * peakRate, window: later, rate: peakRate / 2 });

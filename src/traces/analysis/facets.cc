@@ -13,7 +13,7 @@ namespace {
 
 // One pass counts every facet: a grouping set for each, and an empty one for the total. Sums with the same condition
 // are computed once.
-Sql counting_pass(const SpanFilter& filter, const Sql& combinations) {
+Sql counting_pass(const SpanFilter& filter, const SpanSource& source) {
   std::vector<Sql> sums;
   for (size_t own = 0; own <= kFacetKeys.size(); ++own) {
     std::vector<Sql> others;
@@ -21,7 +21,7 @@ Sql counting_pass(const SpanFilter& filter, const Sql& combinations) {
       if (const SpanFilter terms = filter.on({std::string(kFacetKeys[i])}); i != own && !terms.empty())
         others.push_back(terms.condition());
     }
-    sums.push_back(sql("sumIf(matches, {})", all_of(others)));
+    sums.push_back(sql("sumIf({}, {})", source.weight, all_of(others)));
   }
   return sql(R"(
       SELECT indexOf([255, 383, 447, 479, 495, 503, 507, 509, 510, 511],
@@ -29,9 +29,9 @@ Sql counting_pass(const SpanFilter& filter, const Sql& combinations) {
              [service, name, method, http_status, env, namespace, version, toString(kind), toString(error), 'total']
                  [facet] AS value,
              [{}][facet] AS subtotal
-      FROM ({})
+      FROM {}
       GROUP BY GROUPING SETS (service, name, method, http_status, env, namespace, version, kind, error, ()))",
-             join(sums, ", "), combinations);
+             join(sums, ", "), source.from);
 }
 
 // A span counts for some facet if it fails the terms of one facet at most.
@@ -48,12 +48,8 @@ SpanExpression counts_somewhere(const SpanFilter& filter) {
 }
 
 void add_counts(store::Reader& reader, Window window, const SpanFilter& filter, size_t limit, Facets& facets) {
-  const Sql combinations = select_spans(reader, {window, counts_somewhere(filter)}, [&](const SpanSource& source) {
-    return sql(R"(
-        SELECT service, name, method, http_status, env, namespace, version, kind, error, {} AS matches
-        FROM {} GROUP BY service, name, method, http_status, env, namespace, version, kind, error)",
-               source.count, source.from);
-  });
+  const Sql passes = select_spans(reader, {window, counts_somewhere(filter)},
+                                  [&](const SpanSource& source) { return counting_pass(filter, source); });
   const Sql counts = sql(R"(
       SELECT facet - 1, value, sum(subtotal) AS count
       FROM ({})
@@ -61,7 +57,7 @@ void add_counts(store::Reader& reader, Window window, const SpanFilter& filter, 
       HAVING value != '' AND count > 0
       ORDER BY count DESC, value
       LIMIT {} BY facet)",
-                         counting_pass(filter, combinations), limit);
+                         passes, limit);
   reader.select(counts, [&](size_t facet, std::string value, uint64_t count) {
     if (facet < facets.counts.size()) return facets.counts[facet].push_back({std::move(value), count});
     facets.total = count;

@@ -8,12 +8,13 @@ namespace spanfold::traces {
 namespace {
 
 constexpr size_t kShapesOfOperation = 16;
+constexpr size_t kShapesWithoutRepeat = 4;
 constexpr size_t kResourcesOfService = 1024;
 constexpr size_t kLongestSharedValue = 512;
 constexpr size_t kMostOwnKeys = 128;
 
 // Of one tenant and day. Past the first, a service's further names are one group; past the second, nothing is shared.
-constexpr size_t kMostGroups = 4'000;
+constexpr size_t kMostGroups = 2'000;
 constexpr size_t kMostShapes = 50'000;
 // Of all. Past either, it learns afresh.
 constexpr size_t kMostRememberedGroups = 20'000;
@@ -29,12 +30,13 @@ uint64_t short_hash(const Fields&... fields) {
 void Shaper::shape_span(const Tenant& tenant, store::Day day, std::string_view service, std::string_view name,
                         Attributes attributes, Shaped& shaped) {
   shape(tenant, day, short_hash('o', service, name), short_hash('s', service),
-        {kShapesOfOperation, kLongestSharedValue}, attributes, shaped);
+        {kShapesOfOperation, kShapesWithoutRepeat, kLongestSharedValue}, attributes, shaped);
 }
 
 void Shaper::shape_resource(const Tenant& tenant, store::Day day, std::string_view service, Attributes resource,
                             Shaped& shaped) {
-  shape(tenant, day, short_hash('r', service), short_hash('r'), {kResourcesOfService, SIZE_MAX}, resource, shaped);
+  shape(tenant, day, short_hash('r', service), short_hash('r'), {kResourcesOfService, kResourcesOfService, SIZE_MAX},
+        resource, shaped);
 }
 
 void Shaper::shape(const Tenant& tenant, store::Day day, uint64_t group, uint64_t wider_group, Group::Limits limits,
@@ -69,8 +71,10 @@ void Shaper::Group::shape(const Tenant& tenant, Limits limits, Shaped& shaped) {
       shaped.shared.push_back(attribute);
       shaped.id = short_hash(shaped.id, attribute.key, attribute.value.type, attribute.value.text);
     }
-    if (shapes_.insert(shaped.id).second) note(shaped.shared);
-    if (shapes_.size() <= limits.shapes) break;
+    const bool is_new = shapes_.insert(shaped.id).second;
+    if (is_new) note(shaped.shared);
+    has_repeat_ = has_repeat_ || !is_new;
+    if (shapes_.size() <= (has_repeat_ ? limits.shapes : limits.shapes_without_repeat)) break;
     leave_most_varied();
     shaped.shared.clear();
   }
@@ -116,7 +120,8 @@ void Shaper::Group::leave_most_varied() {
   const size_t most = count(*std::ranges::max_element(varieties_, {}, count));
   OwnKeys more = *own_keys_;
   for (const auto& entry : varieties_) {
-    if (count(entry) == most || count(entry) > shapes_.size() / 3) more.keys.emplace(entry.first, false);
+    if (count(entry) == most || count(entry) > std::max<size_t>(3, shapes_.size() / 3))
+      more.keys.emplace(entry.first, false);
   }
   adopt(std::move(more));
 }
@@ -126,6 +131,7 @@ void Shaper::Group::adopt(OwnKeys own_keys) {
   own_keys_hash_ = short_hash(own_keys.is_all);
   for (const auto& [key, is_array] : own_keys.keys) own_keys_hash_ = short_hash(own_keys_hash_, key, is_array);
   own_keys_ = std::make_shared<const OwnKeys>(std::move(own_keys));
+  has_repeat_ = false;
   shapes_.clear();
   varieties_.clear();
 }

@@ -48,6 +48,7 @@ class Shaper {
    public:
     struct Limits {
       size_t shapes;
+      size_t shapes_without_repeat;  // Spares making all the others where some value is new each time.
       size_t value_bytes;
     };
 
@@ -67,6 +68,7 @@ class Shaper {
 
     std::shared_ptr<const OwnKeys> own_keys_ = std::make_shared<OwnKeys>();
     uint64_t own_keys_hash_ = 0;
+    bool has_repeat_ = false;
     boost::unordered_flat_set<uint64_t> shapes_;
     std::map<std::string, Variety, std::less<>> varieties_;
   };

@@ -52,7 +52,8 @@ struct SpanQuestion {
 struct SpanSource {
   Sql from;
   std::vector<Sql> values;
-  Sql slot;  // The number of the question's bucket.
+  Sql weight;  // How many spans a row stands for.
+  Sql slot;    // The number of the question's bucket.
 
   // Aggregates.
   Sql count;

@@ -111,7 +111,7 @@ TEST_F(Shapes, SoDoesAKeyForEachSpan) {
 }
 
 TEST_F(Shapes, MoreIdsThanAStatementTakesStillFilter) {
-  send(1, 5000, [](uint64_t i) { return Sent{{{"number", std::to_string(i)}}, {}, fmt::format("name {}", i)}; });
+  send(1, 5000, [](uint64_t i) { return Sent{{{"number", std::to_string(i)}}, {}, fmt::format("name {}", i % 1900)}; });
   expect_all_as_sent();
   EXPECT_EQ(count("attr.number>10"), 4990);
   store::Reader reader(test_store(), tenant_);

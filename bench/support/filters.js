@@ -1,7 +1,7 @@
-import { timeCalls } from "./support/measure.js";
-import { ask, asQuery, DAY, IN_BULK, lastOf, loadSpans } from "./support/spans.js";
+// Times each view under the filters that people type first.
 
-export const about = "20M spans in a day: each view under the filters that people type first";
+import { timeCalls } from "./measure.js";
+import { ask, asQuery } from "./spans.js";
 
 const VIEWS = {
   facets: ["facets", {}],
@@ -50,11 +50,4 @@ export async function measureFilters({ api }, window, report) {
   for (const floor of ["150ms", "3s"])
     report.add(`list under \`min_trace_duration=${floor}\``, await time("traces", { min_trace_duration: floor }));
   report.add("breakdown by pod", await time("breakdown", { by: "attr.k8s.pod.name", sort: "p95" }));
-}
-
-export async function run({ scale, report, serve }) {
-  const server = await serve();
-  const { window } = await loadSpans(server, { spans: 20e6 * scale, window: lastOf(DAY), ...IN_BULK });
-  await measureFilters(server, window, report);
-  await server.stop();
 }
