@@ -52,7 +52,7 @@ export async function loadSpans({ url, pid }, plan) {
   return { ...sent, window: plan.window, cpuSeconds: cpuSeconds(pid) - before };
 }
 
-/** As the server would by itself, some minutes after each day's end. It can outlast the retry_time of `fetch`. */
+/** As the server would by itself, some minutes after each day's end. It can outlast the timeout of `fetch`. */
 export async function mergeClosedDays({ url, pid }) {
   const [reply] = await once(request(`${url}/api/v1/store/merge`, { method: "POST" }).end(), "response");
   assert.equal(reply.statusCode, 200, await text(reply));

@@ -13,6 +13,9 @@ import { ADMIN_TOKEN, answersOf, telemetryOf, uploadActivity } from "./contents.
 
 const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
 
+/** Of the recorded spans. */
+const LONGEST_NS = 95_000_000;
+
 /** A reply without the fields that were added after `recorded`. */
 function asRecorded(reply, recorded) {
   if (reply === null || recorded === null || typeof reply !== "object" || typeof recorded !== "object") return reply;
@@ -21,7 +24,7 @@ function asRecorded(reply, recorded) {
   if (reply[0]?.key) reply = [...reply].sort((one, other) => placeOf(one) - placeOf(other));
   if (Array.isArray(reply)) return reply.map((item, index) => asRecorded(item, recorded[index]));
   // Format 5's release took some percentiles one rank too low.
-  const isCorrected = (key) => /^p9\d_ns$/.test(key) && reply[key] > recorded[key];
+  const isCorrected = (key) => /^p9\d_ns$/.test(key) && reply[key] > recorded[key] && reply[key] <= LONGEST_NS;
   const field = (key) => (isCorrected(key) ? recorded[key] : asRecorded(reply[key], recorded[key]));
   return Object.fromEntries(Object.keys(recorded).map((key) => [key, field(key)]));
 }
