@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "model/conventions.h"
+
 namespace spanfold::demo {
 
 void Narrator::set_origin(const Origin& origin) {
@@ -14,7 +16,9 @@ void Narrator::set_origin(const Origin& origin) {
 void Narrator::add(const Span& span) {
   constexpr int32_t kInfo = 9;
   constexpr int32_t kWarning = 13;
-  spans_.add(span);
+  Span sampled = span;
+  if (deployment_of(origin_.resource).env == "staging") sampled.trace_state = "ot=th:c";  // One in four.
+  spans_.add(sampled);
   const auto write = [&](int32_t severity, const std::string& line) {
     logs_.add({.time = span.end,
                .severity = severity,

@@ -21,12 +21,18 @@ bool is_from_traceql(const query::Predicate& predicate) {
   });
 }
 
-SpanExpression plan_condition(store::Reader& reader, Window window, const SpanFields& fields,
-                              const query::Predicate& conjunct) {
-  if (fields_of(conjunct) != std::set<query::Field>{{"trace_duration"}}) return fields.condition(conjunct);
+std::optional<Duration> trace_floor_of(const query::Predicate& conjunct) {
+  if (fields_of(conjunct) != std::set<query::Field>{{"trace_duration"}}) return std::nullopt;
   Duration floor = Duration::max();  // Repeats mean any of them.
   for (const query::Test& test : tests_of(conjunct)) floor = std::min(floor, std::get<Duration>(test.operand));
-  return SpanExpression::of_columns(in_traces_lasting(reader, window, floor), {"trace_id"});
+  return floor;
+}
+
+SpanExpression plan_condition(store::Reader& reader, Window window, const SpanFields& fields,
+                              const query::Predicate& conjunct) {
+  const std::optional<Duration> floor = trace_floor_of(conjunct);
+  return floor ? SpanExpression::of_columns(in_traces_lasting(reader, window, *floor), {"trace_id"})
+               : fields.condition(conjunct);
 }
 
 auto adding_to(KeyedSpans& keyed) {
@@ -130,6 +136,19 @@ std::pair<const traceql::Stage*, SpanQuery> split_search(const SpanQuery& query)
     }
   }
   return {search, {query.window, {std::move(rest)}}};
+}
+
+std::pair<Duration, SpanQuery> split_trace_floor(const SpanQuery& query) {
+  Duration floor{};
+  query::All rest;
+  for (query::Predicate& conjunct : conjuncts_of(query.filter)) {
+    if (const std::optional<Duration> own = trace_floor_of(conjunct)) {
+      floor = std::max(floor, *own);
+    } else {
+      rest.parts.push_back(std::move(conjunct));
+    }
+  }
+  return {floor, {query.window, {std::move(rest)}}};
 }
 
 // A span may lie in any day from that of its start on.

@@ -71,6 +71,9 @@ class SpanFilter {
 // The search that a query leaves to whole traces, if any, and the query without it.
 std::pair<const traceql::Stage*, SpanQuery> split_search(const SpanQuery& query);
 
+// How long a query wants whole traces to last, and the query without that.
+std::pair<Duration, SpanQuery> split_trace_floor(const SpanQuery& query);
+
 // Notes in the reader's `meta` which days that the window needs still await their conversion.
 void note_unconverted(store::Reader& reader, Window window);
 

@@ -67,14 +67,8 @@ json::array linked_from(const traces::Backlinks& backlinks, SpanId span_id) {
 Reply get_traces(const Services& services, Request& request) {
   Parameters& parameters = request.parameters;
   const Paging paging(parameters, default_span_window(parameters));
-  // The list has a quicker way to a floor on whole traces than a filter has.
-  Terms terms = parameters.terms(names_of(traces::span_keys()));
-  std::erase_if(
-      terms, [](const Term& term) { return term.key == "min_trace_duration" && term.op == Term::Operator::kEquals; });
-  const traces::SpanQuery query = traces::parse_span_query(paging.window(), terms);
-  traces::PageRequest wanted{.order = order_in(parameters),
-                             .limit = paging.limit(),
-                             .min_duration = parameters.duration("min_trace_duration").value_or(Duration::zero())};
+  const traces::SpanQuery query = span_query(parameters, paging.window());
+  traces::PageRequest wanted{.order = order_in(parameters), .limit = paging.limit()};
   if (const auto after = paging.after<int64_t, TraceId>()) wanted.after = std::make_from_tuple<traces::Rank>(*after);
 
   store::Reader reader = begin_query(services, request);

@@ -1,6 +1,8 @@
 #include "traces/map/edges.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 #include <set>
 
 #include "base/pieces.h"
@@ -13,29 +15,111 @@ namespace {
 
 bool is_within_reach(Timestamp one, Timestamp other) { return std::chrono::abs(one - other) <= kEdgeReach; }
 
-// Counts the spans that some other service has caused.
-class CallCounter {
- public:
-  CallCounter(store::Reader& reader, Edges& edges) : reader_(reader), edges_(edges) {}
+Edge::Kind kind_of_call(SpanKind callee) {
+  return callee == SpanKind::kConsumer ? Edge::Kind::kMessage : Edge::Kind::kCall;
+}
 
-  void count(const Sql& matches) {
-    const Probe probe{.conditions = {matches, sql("error")},
+struct Callee {
+  std::string service;
+  std::string env;
+  Timestamp start;
+  Duration duration{};
+  bool error = false;
+};
+
+void add_call(Edges& edges, std::string from, Edge::Kind kind, const Callee& callee) {
+  Traffic& traffic = edges[{std::move(from), callee.service, kind, callee.env, align_down(callee.start, kEdgeStep)}];
+  traffic.errors += callee.error ? 1 : 0;
+  traffic.nanos.add(static_cast<double>(callee.duration.count()));
+}
+
+// The spans of one trace in one tick, which are stored side by side.
+using Run = std::pair<Tick, TraceId>;
+
+// Counts the runs that hold all their spans' parents, as nearly all do, in one pass in the table's own order.
+class RunCounter {
+ public:
+  RunCounter(Window window, Edges& edges) : window_(window), edges_(edges) {}
+
+  // Gives the other runs.
+  std::vector<Run> count(store::Reader& reader) && {
+    reader.use_raw();
+    reader.select_streaming(
+        sql(R"(SELECT tick, trace_id, span_id, parent_span_id, kind, service, env, start, duration, error FROM {}
+               ORDER BY tick, trace_id)",
+            from_spans(reader, spans_in(whole_buckets(window_, kTickLength)))),
+        [&](Tick tick, TraceId trace_id, SpanId id, SpanId parent, SpanKind kind, std::string_view service,
+            std::string_view env, Timestamp start, Duration duration, bool error) {
+          if (Run(tick, trace_id) != run_) end_run();
+          run_ = {tick, trace_id};
+          spans_.push_back({id, parent, kind, {std::string(service), std::string(env), start, duration, error}});
+        },
+        [&] { reader.check_time(); });
+    end_run();
+    return std::move(open_);
+  }
+
+ private:
+  struct Member {
+    SpanId id;
+    SpanId parent;
+    SpanKind kind;
+    Callee callee;
+  };
+
+  const Member* parent_of(const Member& span) const {
+    const auto found = std::ranges::lower_bound(spans_, span.parent, {}, &Member::id);
+    return found != spans_.end() && found->id == span.parent ? &*found : nullptr;
+  }
+
+  bool is_called(const Member& span) const {
+    const Member* parent = parent_of(span);
+    return parent != nullptr && parent->callee.service != span.callee.service;
+  }
+
+  // A consumer that its parent doesn't explain may have links.
+  bool is_explained(const Member& span) const {
+    return span.kind == SpanKind::kConsumer ? is_called(span) : !span.parent || parent_of(span) != nullptr;
+  }
+
+  void end_run() {
+    std::ranges::sort(spans_, {}, &Member::id);
+    if (std::ranges::adjacent_find(spans_, {}, &Member::id) != spans_.end() ||
+        !std::ranges::all_of(spans_, std::bind_front(&RunCounter::is_explained, this))) {
+      open_.push_back(run_);
+    } else {
+      for (const Member& span : spans_) {
+        if (window_.contains(span.callee.start) && is_called(span))
+          add_call(edges_, parent_of(span)->callee.service, kind_of_call(span.kind), span.callee);
+      }
+    }
+    spans_.clear();
+  }
+
+  Window window_;
+  Edges& edges_;
+  Run run_;
+  std::vector<Member> spans_;
+  std::vector<Run> open_;
+};
+
+// Counts runs by reading their whole traces, and the spans that they link to.
+class TraceCounter {
+ public:
+  TraceCounter(store::Reader& reader, Edges& edges) : reader_(reader), edges_(edges) {}
+
+  void count(Window window, std::span<const Run> runs) {
+    std::vector<TraceId> ids;
+    std::ranges::copy(runs | std::views::values, std::back_inserter(ids));
+    const Probe probe{.conditions = {sql("{} AND (tick, trace_id) IN {}", spans_in(window), runs), sql("error")},
                       .texts = {sql("toString(env)")},
                       .wants_extras = sql("kind = 'consumer'")};
-    probe_traces(reader_, ticks_of_traces(reader_, traces_with(reader_, matches), matches), probe,
+    probe_traces(reader_, spans_of(locate(reader_, ids)), probe,
                  [&](std::span<ProbedSpan> spans) { count_trace(spans); });
     follow_links();
   }
 
  private:
-  struct Callee {
-    std::string service;
-    std::string env;
-    Timestamp start;
-    Duration duration{};
-    bool error = false;
-  };
-
   void count_trace(std::span<ProbedSpan> spans) {
     std::ranges::sort(spans, precedes);
     const Tree tree = build_tree(std::vector<StoredSpan>(spans.begin(), spans.end()));
@@ -48,8 +132,7 @@ class CallCounter {
       Callee callee{std::string(span.service), std::string(span.texts[0]), span.sent.start, span.sent.duration(),
                     span.truths[1] != 0};
       if (is_called) {
-        add(std::string(parent->service),
-            span.sent.kind == SpanKind::kConsumer ? Edge::Kind::kMessage : Edge::Kind::kCall, callee);
+        add_call(edges_, std::string(parent->service), kind_of_call(span.sent.kind), callee);
       } else {
         for (const SpanLink& link : span.sent.links)
           links_.emplace(std::pair(link.trace_id, link.span_id), consumers_.size());
@@ -76,13 +159,8 @@ class CallCounter {
             }
           });
     }
-    for (const auto& [consumer, service] : producers) add(service, Edge::Kind::kMessage, consumers_[consumer]);
-  }
-
-  void add(std::string from, Edge::Kind kind, const Callee& callee) {
-    Traffic& traffic = edges_[{std::move(from), callee.service, kind, callee.env}];
-    traffic.errors += callee.error ? 1 : 0;
-    traffic.nanos.add(static_cast<double>(callee.duration.count()));
+    for (const auto& [consumer, service] : producers)
+      add_call(edges_, service, Edge::Kind::kMessage, consumers_[consumer]);
   }
 
   store::Reader& reader_;
@@ -100,28 +178,43 @@ void add_databases(store::Reader& reader, Window window, Edges& edges) {
   const query::Predicate is_query{
       query::All{{query::equals("kind", "client"), {query::Any{{has(fields[0]), has(fields[1])}}}}}};
   const SpanFilter filter = SpanFilter::plan(reader, {window, is_query}, fields);
-  const auto either = [&](size_t first) {
-    return sql("coalesce(nullIf({}, ''), {}, '')", filter.text(fields[first]).raw, filter.text(fields[first + 1]).raw);
-  };
+  // What a span's shape gives is looked up once the spans are counted.
+  std::vector<Sql> of_spans;
+  std::vector<Sql> of_bins;
+  for (const query::Field& field : fields) {
+    const SpanExpression text = filter.text(field);
+    if (!text.raw_only.empty()) of_spans.push_back(text.raw);
+    of_bins.push_back(text.raw_only.empty() ? text.rollup : sql("own[{}]", of_spans.size()));
+  }
   const Sql bins = sql(R"(
-      SELECT service, env, {} AS system, {} AS place, count(), countIf(error), max(duration)
-      FROM {} GROUP BY service, env, system, place, round(log1p(duration) * 200))",
-                       either(0), either(2), from_spans(reader, all_of({spans_in(window), filter.condition()})));
-  reader.select_streaming(bins, [&](std::string service, std::string env, const std::string& system,
-                                    const std::string& place, uint64_t count, uint64_t errors, Duration longest) {
-    Traffic& traffic = edges[{std::move(service), place.empty() ? system : system + "/" + place, Edge::Kind::kDatabase,
-                              std::move(env)}];
-    traffic.errors += errors;
-    traffic.nanos.add(static_cast<double>(longest.count()), count);
-  });
+      SELECT from_service, from_env, coalesce(nullIf({}, ''), {}, ''), coalesce(nullIf({}, ''), {}, ''), step, total, errors, longest
+      FROM (SELECT any(service) AS from_service, any(env) AS from_env, shape, [{}] AS own, intDiv(tick, {}) AS step, count() AS total, countIf(error) AS errors,
+                   max(duration) AS longest
+            FROM {} GROUP BY labels, shape, own, step, round(log1p(duration) * 200)))",
+                       of_bins[0], of_bins[1], of_bins[2], of_bins[3], join(of_spans, ", "), kEdgeStep / kTickLength,
+                       from_spans(reader, all_of({spans_in(window), filter.condition()})));
+  reader.select_streaming(
+      bins, [&](std::string service, std::string env, const std::string& system, const std::string& place, int32_t step,
+                uint64_t count, uint64_t errors, Duration longest) {
+        Traffic& traffic = edges[{std::move(service), place.empty() ? system : system + "/" + place,
+                                  Edge::Kind::kDatabase, std::move(env), Timestamp(kEdgeStep * step)}];
+        traffic.errors += errors;
+        traffic.nanos.add(static_cast<double>(longest.count()), count);
+      });
 }
 
 }  // namespace
 
+void Traffic::add(const Traffic& other) {
+  errors += other.errors;
+  for (const auto& [middle, bin] : other.nanos.bins()) nanos.add(bin.highest, bin.count);
+}
+
 void add_edges(store::Reader& reader, Window window, Edges& edges) {
   Slices slices(reader, SpanFilter::plan(reader, {window}), window, Slices::kForWholeTraces, Slices::kForWholeTraces);
   while (const std::optional<Slice> slice = slices.next()) {
-    CallCounter(reader, edges).count(slice->condition());
+    const std::vector<Run> open = RunCounter(slice->window, edges).count(reader);
+    for (const auto runs : pieces_of(open, kMostListedValues)) TraceCounter(reader, edges).count(slice->window, runs);
     add_databases(reader, slice->window, edges);
   }
 }
@@ -129,10 +222,7 @@ void add_edges(store::Reader& reader, Window window, Edges& edges) {
 Edges across_envs(const Edges& edges, std::span<const std::string> envs) {
   Edges sums;
   for (const auto& [edge, traffic] : edges) {
-    if (!envs.empty() && std::ranges::count(envs, edge.env) == 0) continue;
-    Traffic& sum = sums[{edge.from, edge.to, edge.kind}];
-    sum.errors += traffic.errors;
-    for (const auto& [middle, bin] : traffic.nanos.bins()) sum.nanos.add(bin.highest, bin.count);
+    if (envs.empty() || std::ranges::count(envs, edge.env) > 0) sums[{edge.from, edge.to, edge.kind}].add(traffic);
   }
   return sums;
 }

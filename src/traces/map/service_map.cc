@@ -2,7 +2,6 @@
 
 #include <array>
 #include <ranges>
-#include <set>
 #include <utility>
 
 #include "base/hash.h"
@@ -71,10 +70,11 @@ std::vector<Tenant> tenants_with_spans(store::Store& store, const std::stop_toke
   return tenants;
 }
 
-struct HourBlock : engine::Block {
+struct EdgeBlock : engine::Block {
   engine::Labels tenant{*this, "tenant"};
   engine::Values<store::Day> day{*this, "day", "Date"};
-  engine::Values<Timestamp> hour{*this, "hour", "Int64"};
+  engine::Values<uint8_t> minutes{*this, "minutes", "UInt8"};
+  engine::Values<Timestamp> start{*this, "start", "Int64"};
   engine::Values<uint64_t> digest{*this, "digest", "UInt64"};
   engine::Texts edges{*this, "edges"};
 };
@@ -82,13 +82,45 @@ struct HourBlock : engine::Block {
 void keep_hour(store::Store& store, store::Reader& reader, Timestamp hour, uint64_t digest) {
   Edges edges;
   add_edges(reader, {hour, hour + 1h}, edges);
-  HourBlock block;
-  block.tenant.add(reader.tenant().name());
-  block.day.add(store::partition_of(hour, now(), store.retention()));
-  block.hour.add(hour);
-  block.digest.add(digest);
-  block.edges.add(encode_edges(edges));
+  EdgeBlock block;
+  const auto add_row = [&](Timestamp start, std::chrono::minutes length) {
+    Edges within;
+    for (const auto& [edge, traffic] : edges) {
+      if (Window{start, start + length}.contains(edge.step))
+        within[{edge.from, edge.to, edge.kind, edge.env}].add(traffic);
+    }
+    block.tenant.add(reader.tenant().name());
+    block.day.add(store::partition_of(hour, now(), store.retention()));
+    block.minutes.add(static_cast<uint8_t>(length.count()));
+    block.start.add(start);
+    block.digest.add(digest);
+    block.edges.add(encode_edges(within));
+  };
+  add_row(hour, 1h);
+  for (Timestamp step = hour; step < hour + 1h; step += kEdgeStep) add_row(step, kEdgeStep);
   store.engine().insert(store::kServiceEdges.name, std::array{block.encode()});
+}
+
+// Adds the kept hours of a window and the kept steps at its ends, and gives the end of each by its start.
+std::map<Timestamp, Timestamp> add_kept(store::Reader& reader, Window window, Edges& edges) {
+  const auto whole = [&](Duration length) {
+    return Window{align_down(window.from + length - 1ns, length), align_down(window.to, length)};
+  };
+  const Window hours = whole(1h);
+  const Window steps = whole(kEdgeStep);
+  if (!reader.uses_rollups() || steps.empty()) return {};
+  const Digests digests = digests_of(reader, whole_buckets(steps, 1h));
+  const Sql wanted = sql("start >= {} AND start < {} AND (minutes = 60) = (start >= {} AND start < {})", steps.from,
+                         steps.to, hours.from, hours.to);
+  std::map<Timestamp, Timestamp> kept;
+  reader.select_streaming(sql("SELECT start, minutes, digest, edges FROM {} SETTINGS max_block_size = 16",
+                              reader.from(store::kServiceEdges, wanted)),
+                          [&](Timestamp start, uint8_t minutes, uint64_t digest, std::string_view stored) {
+                            const auto current = digests.find(align_down(start, 1h));
+                            if (current == digests.end() || current->second != digest) return;
+                            if (kept.emplace(start, start + 1min * minutes).second) add_encoded(stored, edges);
+                          });
+  return kept;
 }
 
 }  // namespace
@@ -96,23 +128,19 @@ void keep_hour(store::Store& store, store::Reader& reader, Timestamp hour, uint6
 Edges map_services(store::Reader& reader, Window window) {
   note_unconverted(reader, window);
   Edges edges;
-  std::set<Timestamp> kept;
-  const Window hours{align_down(window.from + 1h - 1ns, 1h), align_down(window.to, 1h)};
-  if (reader.uses_rollups() && !hours.empty()) {
-    const Digests digests = digests_of(reader, hours);
-    const Sql rows = reader.from(store::kServiceEdges, sql("hour >= {} AND hour < {}", hours.from, hours.to));
-    reader.select_streaming(sql("SELECT hour, digest, edges FROM {} SETTINGS max_block_size = 16", rows),
-                            [&](Timestamp hour, uint64_t digest, std::string_view stored) {
-                              if (digests.contains(hour) && digests.at(hour) == digest && kept.insert(hour).second)
-                                add_encoded(stored, edges);
-                            });
-  }
+  std::vector<Window> gaps;
   Timestamp reached = window.from;
-  for (const Timestamp hour : kept) {
-    if (reached < hour) add_edges(reader, {reached, hour}, edges);
-    reached = hour + 1h;
+  for (const auto& [start, end] : add_kept(reader, window, edges)) {
+    if (reached < start) gaps.push_back({reached, start});
+    reached = end;
   }
-  if (reached < window.to) add_edges(reader, {reached, window.to}, edges);
+  Edges latest;
+  reader.in_parallel(
+      [&](store::Reader& own) {
+        for (const Window gap : gaps) add_edges(own, gap, edges);
+      },
+      [&](store::Reader& own) { add_edges(own, {reached, window.to}, latest); });
+  for (const auto& [edge, traffic] : latest) edges[edge].add(traffic);
   return edges;
 }
 
@@ -128,7 +156,7 @@ void EdgeKeeper::keep_for(const Tenant& tenant, Backlog& backlog, const std::sto
   const bool is_new = std::exchange(backlog.next_look, now() + 5min) == Timestamp();
   store::Reader reader(store_, tenant, {.cancel = stop, .workload = engine::Workload::kMaintenance});
   Digests due = digests_of(reader, {kEarliest, align_down(now(), 1h) - kEdgeReach});
-  reader.select(sql("SELECT hour, digest FROM {}", reader.from(store::kServiceEdges)),
+  reader.select(sql("SELECT start, digest FROM {}", reader.from(store::kServiceEdges, sql("minutes = 60"))),
                 [&](Timestamp hour, uint64_t digest) {
                   if (due.contains(hour) && due.at(hour) == digest) due.erase(hour);
                 });

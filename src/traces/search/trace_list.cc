@@ -222,8 +222,11 @@ class Ranking {
 
 }  // namespace
 
-TracePage list_traces(store::Reader& reader, const SpanQuery& query, const PageRequest& page) {
+TracePage list_traces(store::Reader& reader, const SpanQuery& whole_query, const PageRequest& page) {
+  // The list measures its traces anyway, which is quicker than a filter on their durations.
+  const auto [floor, query] = split_trace_floor(whole_query);
   PageRequest with_one_more = page;
+  with_one_more.min_duration = std::max(page.min_duration, floor);
   ++with_one_more.limit;
   TracePage found{page.order == Order::kSpanDuration ? rank_by_longest_span(reader, query, with_one_more)
                                                      : Ranking(reader, query, with_one_more).run()};

@@ -34,6 +34,6 @@ struct TracePage {
 };
 
 // The traces with at least one span that passes the query. It is exact for any window and filter.
-TracePage list_traces(store::Reader& reader, const SpanQuery& query, const PageRequest& page);
+TracePage list_traces(store::Reader& reader, const SpanQuery& whole_query, const PageRequest& page);
 
 }  // namespace spanfold::traces

@@ -22,16 +22,18 @@ PRIMARY KEY (tenant, trace_id)
 ORDER BY (tenant, trace_id, time, id)
 SETTINGS index_granularity = 1024, index_granularity_bytes = 2097152, default_compression_codec = 'ZSTD(1)';
 
--- The service map of each closed hour. A row counts only while its digest is that of the stored spans.
+-- The service map of each closed hour, and of each five minutes of it. A row counts only while its digest is that of
+-- the stored spans.
 CREATE TABLE IF NOT EXISTS service_edges
 (
-    tenant LowCardinality(String),
-    day    Date,
-    hour   Int64,
-    digest UInt64,
-    edges  String  -- JSON: [from, to, kind, env, errors, [nanoseconds, count, ...]] for each.
+    tenant  LowCardinality(String),
+    day     Date,
+    minutes UInt8,
+    start   Int64,
+    digest  UInt64,
+    edges   String  -- JSON: [from, to, kind, env, errors, [nanoseconds, count, ...]] for each.
 )
 ENGINE = ReplacingMergeTree
 PARTITION BY day
-ORDER BY (tenant, hour)
+ORDER BY (tenant, minutes, start)
 SETTINGS index_granularity = 32, default_compression_codec = 'ZSTD(1)';

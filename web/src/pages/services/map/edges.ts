@@ -14,8 +14,11 @@ function queryFor({ from, to, kind }: Edge): string {
   const is = (field: string, text: string) => `${field} = ${JSON.stringify(text)}`;
   const [caller, callee] = [is("resource.service.name", from), is("resource.service.name", to)];
   if (kind === "call") return `{ ${caller} } > { ${callee} && kind != consumer }`;
-  // A query can't follow a link to its service, so this has the messages of every producer.
-  if (kind === "message") return `{ ${callee} && kind = consumer }`;
+  if (kind === "message") {
+    const consumer = `${callee} && kind = consumer`;
+    // A query can't follow a link to its service, so the second part has those of every producer.
+    return `({ ${caller} } > { ${consumer} }) || { ${consumer} && link:traceID != "" }`;
+  }
   const [, system = "", place] = /^([^/]*)(?:\/(.*))?$/s.exec(to) ?? [];
   const either = (one: string, other: string, text: string) =>
     `(${is(`span.${one}`, text)} || ${is(`span.${other}`, text)})`;
