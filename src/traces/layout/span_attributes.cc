@@ -95,10 +95,9 @@ Sql count_filter_values(const store::Reader& reader, Window window, const Sql& r
           LEFT ANY JOIN {shapes} AS of_span ON of_span.id = span_shape
           LEFT ANY JOIN {shapes} AS of_resource ON of_resource.id = resource_shape
           UNION ALL
-          SELECT in_focus, count(), (concat('attr.', toString(own_name)), own_text)
+          SELECT in_focus, 1, (concat('attr.', toString(own_name)), own_text)
           FROM (SELECT toBool({in_focus}) AS in_focus, attributes FROM {rows})
-          ARRAY JOIN mapKeys(attributes) AS own_name, mapValues(attributes) AS own_text
-          GROUP BY in_focus, own_name, own_text)
+          ARRAY JOIN mapKeys(attributes) AS own_name, mapValues(attributes) AS own_text)
       WHERE length(value) <= 1024)",
       named("rows", rows), named("in_focus", in_focus), named("labels", kLabels),
       named("shapes", shapes_with(reader, window,
