@@ -43,7 +43,7 @@ export async function run({ scale, report, serve }) {
     });
     report.add(`By \`${sort}\``, fast);
     report.add(`By \`${sort}\`, median`, fast.p50, "ms", { atMost: limit });
-    report.compare(`Error groups by \`${sort}\``, fast, "the single query", plain, sort === "users" ? undefined : 10);
+    report.compare(`Error groups by \`${sort}\``, fast, "the single query", plain, sort === "users" ? undefined : 60);
   }
 
   const biggest = `errors/${(await ask(0, { sort: "count" })).groups[0].fingerprint}`;

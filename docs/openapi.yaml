@@ -94,9 +94,9 @@ paths:
     post:
       operationId: sendSentryEnvelope
       tags: [Sending]
-      summary: Send a Sentry SDK's events
-      description: The token may also come as the key of `X-Sentry-Auth`, or as `sentry_key`.
-      security: [{ token: [ingest] }]
+      summary: Send a Sentry SDK's events and spans
+      description: The token may also come as the key of `X-Sentry-Auth`, as `sentry_key`, or in the header's `dsn`.
+      security: [{ token: [browser] }]
       parameters:
         - $ref: "#/components/parameters/tenant"
         - name: project
@@ -113,6 +113,33 @@ paths:
               {"event_id":"9ec79c33ec9942ab8353589fcb2e04dc"}
               {"type":"event"}
               {"timestamp":1709294400,"message":"card declined"}
+      responses:
+        "200":
+          description: On disk.
+          content: { application/json: { schema: { type: object, properties: { id: { type: string } } } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/{project}/store:
+    post:
+      operationId: sendSentryEvent
+      tags: [Sending]
+      summary: Send one event, as older Sentry SDKs do
+      security: [{ token: [browser] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - {
+            name: project,
+            in: path,
+            required: true,
+            description: "The DSN's number.",
+            schema: { type: integer },
+            example: 1,
+          }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: { "timestamp": 1709294400, "message": "card declined" }
       responses:
         "200":
           description: On disk.
@@ -780,13 +807,14 @@ paths:
         - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/rollups"
         - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/echo"
         - $ref: "#/components/parameters/step"
         - $ref: "#/components/parameters/cursor"
         - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 20 } }
         - name: sort
           in: query
           description: Descending.
-          schema: { enum: [last_seen, count, users], default: last_seen }
+          schema: { enum: [last_seen, count, users, first_seen], default: last_seen }
       responses:
         "200":
           description: The answer.
@@ -843,22 +871,22 @@ paths:
         - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/rollups"
         - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/echo"
         - $ref: "#/components/parameters/step"
+        - $ref: "#/components/parameters/errorFacet"
+        - $ref: "#/components/parameters/errorFacetLimit"
       responses:
         "200":
           description: The answer.
           content:
             application/json:
-              schema:
-                allOf: [{ $ref: "#/components/schemas/ErrorGroup" }]
-                required: [step_s, meta]
-                properties: { step_s: { type: integer }, meta: { $ref: "#/components/schemas/Meta" } }
+              schema: { $ref: "#/components/schemas/OneErrorGroup" }
         default: { $ref: "#/components/responses/Failure" }
     patch:
       operationId: setErrorState
       tags: [Errors]
       summary: Set a group's state
-      security: [{ token: [admin] }]
+      security: [{ token: [member] }]
       parameters:
         - $ref: "#/components/parameters/tenant"
         - $ref: "#/components/parameters/fingerprint"
@@ -866,7 +894,10 @@ paths:
         - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/rollups"
         - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/echo"
         - $ref: "#/components/parameters/step"
+        - $ref: "#/components/parameters/errorFacet"
+        - $ref: "#/components/parameters/errorFacetLimit"
       requestBody:
         required: true
         content:
@@ -878,10 +909,61 @@ paths:
           description: The group.
           content:
             application/json:
-              schema:
-                allOf: [{ $ref: "#/components/schemas/ErrorGroup" }]
-                required: [step_s, meta]
-                properties: { step_s: { type: integer }, meta: { $ref: "#/components/schemas/Meta" } }
+              schema: { $ref: "#/components/schemas/OneErrorGroup" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/errors/{fingerprint}/merge:
+    post:
+      operationId: mergeErrorGroup
+      tags: [Errors]
+      summary: Make its events part of another group
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/fingerprint"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/echo"
+        - $ref: "#/components/parameters/step"
+        - $ref: "#/components/parameters/errorFacet"
+        - $ref: "#/components/parameters/errorFacetLimit"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [into]
+              properties:
+                into: { type: string }
+            example: { "into": "7fa3a3d5275eda0a" }
+      responses:
+        "200":
+          description: The joint group.
+          content: { application/json: { schema: { $ref: "#/components/schemas/OneErrorGroup" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: unmergeErrorGroup
+      tags: [Errors]
+      summary: Undo that
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/fingerprint"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/echo"
+        - $ref: "#/components/parameters/step"
+        - $ref: "#/components/parameters/errorFacet"
+        - $ref: "#/components/parameters/errorFacetLimit"
+      responses:
+        "200":
+          description: The group by itself.
+          content: { application/json: { schema: { $ref: "#/components/schemas/OneErrorGroup" } } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/errors/{fingerprint}/events:
@@ -897,6 +979,7 @@ paths:
         - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/rollups"
         - $ref: "#/components/parameters/errorFilters"
+        - $ref: "#/components/parameters/echo"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -912,6 +995,286 @@ paths:
                   next_cursor: { $ref: "#/components/schemas/Cursor" }
                   meta: { $ref: "#/components/schemas/Meta" }
         default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/sourcemaps:
+    post:
+      operationId: uploadSourceMap
+      tags: [Source maps]
+      summary: Upload one source map
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - {
+            name: file,
+            in: query,
+            description: "The script's address, or the end of it.",
+            schema: { type: string },
+            example: "assets/cart.js",
+          }
+        - { name: release, in: query, schema: { type: string }, example: "2.4.0" }
+        - { name: debug_id, in: query, description: "By default the map's own.", schema: { type: string } }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: { "version": 3, "sources": ["cart.ts"], "mappings": "AAAA" }
+      responses:
+        "201":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/SourceMap" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    get:
+      operationId: listSourceMaps
+      tags: [Source maps]
+      summary: The tenant's source maps, newest first
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/rollups"
+        - { name: release, in: query, schema: { type: string } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sourcemaps, meta]
+                properties:
+                  sourcemaps: { type: array, items: { $ref: "#/components/schemas/SourceMap" } }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/sourcemaps/{id}:
+    delete:
+      operationId: deleteSourceMap
+      tags: [Source maps]
+      summary: Delete a source map
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: id, in: path, required: true, schema: { type: string } }
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/SourceMap" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/0/organizations/{org}/chunk-upload:
+    get:
+      operationId: describeChunks
+      tags: [sentry-cli]
+      summary: How to upload
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required:
+                  [url, chunkSize, chunksPerRequest, maxRequestSize, maxFileSize, concurrency, hashAlgorithm, accept]
+                properties:
+                  url: { type: string }
+                  chunkSize: { type: integer }
+                  chunksPerRequest: { type: integer }
+                  maxRequestSize: { type: integer }
+                  maxFileSize: { type: integer }
+                  concurrency: { type: integer }
+                  hashAlgorithm: { type: string }
+                  accept: { type: array, items: { type: string } }
+        default: { $ref: "#/components/responses/SentryFailure" }
+    post:
+      operationId: uploadChunks
+      tags: [sentry-cli]
+      summary: Upload chunks of an archive
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+      requestBody:
+        required: true
+        content:
+          multipart/form-data; boundary=cut:
+            example: "--cut\r\nContent-Disposition: form-data; name=\"file\"\r\n\r\nbytes\r\n--cut--\r\n"
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { type: object } } }
+        default: { $ref: "#/components/responses/SentryFailure" }
+
+  /api/0/organizations/{org}/artifactbundle/assemble:
+    post:
+      operationId: assembleBundle
+      tags: [sentry-cli]
+      summary: Take the source maps out of an archive, or say which chunks it lacks
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              {
+                "checksum": "0000000000000000000000000000000000000000",
+                "chunks": ["0000000000000000000000000000000000000000"],
+              }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                {
+                  schema:
+                    {
+                      type: object,
+                      required: [state, missingChunks],
+                      properties:
+                        { state: { enum: [ok, not_found] }, missingChunks: { type: array, items: { type: string } } },
+                    },
+                },
+            }
+        default: { $ref: "#/components/responses/SentryFailure" }
+
+  /api/0/organizations/{org}/releases:
+    post:
+      operationId: confirmRelease
+      tags: [sentry-cli]
+      summary: Confirms a release, and stores nothing
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: { "version": "2.4.0" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                {
+                  schema:
+                    {
+                      type: object,
+                      required: [version, dateCreated],
+                      properties: { version: { type: string }, dateCreated: { type: string } },
+                    },
+                },
+            }
+        default: { $ref: "#/components/responses/SentryFailure" }
+
+  /api/0/organizations/{org}/releases/{version}:
+    put:
+      operationId: confirmReleaseChange
+      tags: [sentry-cli]
+      summary: Likewise
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+        - { name: version, in: path, required: true, schema: { type: string }, example: "2.4.0" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                {
+                  schema:
+                    {
+                      type: object,
+                      required: [version, dateCreated],
+                      properties: { version: { type: string }, dateCreated: { type: string } },
+                    },
+                },
+            }
+        default: { $ref: "#/components/responses/SentryFailure" }
+
+  /api/0/projects/{org}/{project}/releases:
+    post:
+      operationId: confirmProjectRelease
+      tags: [sentry-cli]
+      summary: Likewise
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+        - { name: project, in: path, required: true, schema: { type: string }, example: "web" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example: { "version": "2.4.0" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                {
+                  schema:
+                    {
+                      type: object,
+                      required: [version, dateCreated],
+                      properties: { version: { type: string }, dateCreated: { type: string } },
+                    },
+                },
+            }
+        default: { $ref: "#/components/responses/SentryFailure" }
+
+  /api/0/projects/{org}/{project}/releases/{version}:
+    put:
+      operationId: confirmProjectReleaseChange
+      tags: [sentry-cli]
+      summary: Likewise
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+        - { name: project, in: path, required: true, schema: { type: string }, example: "web" }
+        - { name: version, in: path, required: true, schema: { type: string }, example: "2.4.0" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                {
+                  schema:
+                    {
+                      type: object,
+                      required: [version, dateCreated],
+                      properties: { version: { type: string }, dateCreated: { type: string } },
+                    },
+                },
+            }
+        default: { $ref: "#/components/responses/SentryFailure" }
+
+  /api/0/organizations/{org}/repos:
+    get:
+      operationId: listRepositories
+      tags: [sentry-cli]
+      summary: Always empty
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: org, in: path, required: true, schema: { type: string }, example: "shop" }
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { type: array } } }
+        default: { $ref: "#/components/responses/SentryFailure" }
 
   /api/v1/activity/contributions:
     get:
@@ -1479,7 +1842,7 @@ paths:
               type: object
               required: [scope]
               properties:
-                scope: { enum: [ingest, read, admin] }
+                scope: { enum: [browser, ingest, ci, read, member, admin] }
                 name: { type: string }
                 viewer: { type: string, description: "A user's id, or `anonymous`: whose view of activity it has." }
             example: { scope: read, name: Grafana }
@@ -2444,6 +2807,8 @@ components:
           url: { type: string }
           user: { type: string }
           type: { type: string }
+          origin: { type: boolean }
+          first_version: { type: string }
           source: { type: string }
           state: { type: string }
           trace_id: { type: string }
@@ -2451,6 +2816,22 @@ components:
           q: { type: string, description: "Words that must all occur in the type, the message or the stack." }
         additionalProperties: true
       explode: true
+    echo:
+      {
+        name: echo,
+        in: query,
+        description: "Also counts the failed spans that only repeat another error.",
+        schema: { type: boolean },
+      }
+    errorFacet:
+      {
+        name: facet,
+        in: query,
+        description: "A key whose values to count, such as `attr.plan`. Up to 20.",
+        schema: { type: array, items: { type: string } },
+      }
+    errorFacetLimit:
+      { name: facet_limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 50 } }
     traceId:
       name: id
       in: path
@@ -2535,6 +2916,10 @@ components:
     Failure:
       description: "429 and 503 come with `Retry-After`, and may be retried."
       content: { application/json: { schema: { $ref: "#/components/schemas/Failure" } } }
+    SentryFailure:
+      description: A failure, as Sentry gives it.
+      content:
+        { application/json: { schema: { type: object, required: [detail], properties: { detail: { type: string } } } } }
     OtlpFailure:
       description: OTLP's Status, in the request's encoding. 429 and 503 come with `Retry-After`.
       content:
@@ -2858,6 +3243,8 @@ components:
           urls,
           versions,
           histogram,
+          caused_by,
+          merged,
         ]
       properties:
         fingerprint: { type: string }
@@ -2871,6 +3258,8 @@ components:
         last_seen: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
         first_seen_ever: { $ref: "#/components/schemas/Time" }
         first_version: { type: string }
+        caused_by: { type: [string, "null"], description: "The newest event's." }
+        merged: { type: array, items: { type: string }, description: "The groups that were merged into it." }
         browsers: { $ref: "#/components/schemas/Breakdown" }
         urls: { $ref: "#/components/schemas/Breakdown" }
         versions: { $ref: "#/components/schemas/Breakdown" }
@@ -2880,6 +3269,29 @@ components:
             type: object
             required: [time, count]
             properties: { time: { $ref: "#/components/schemas/Time" }, count: { type: integer } }
+    OneErrorGroup:
+      allOf: [{ $ref: "#/components/schemas/ErrorGroup" }]
+      required: [step_s, meta]
+      properties:
+        step_s: { type: integer }
+        facets: { type: object, additionalProperties: { $ref: "#/components/schemas/ValueCounts" } }
+        meta: { $ref: "#/components/schemas/Meta" }
+    Frame:
+      type: object
+      required: [function, file, line, column, library]
+      properties:
+        function: { type: string }
+        file: { type: string }
+        line: { type: [integer, "null"] }
+        column: { type: [integer, "null"] }
+        library: { type: boolean }
+        context:
+          {
+            type: array,
+            items:
+              { type: object, required: [line, text], properties: { line: { type: integer }, text: { type: string } } },
+            description: "The source around it, where a map applied.",
+          }
     ErrorEvent:
       type: object
       required:
@@ -2890,6 +3302,13 @@ components:
           message,
           stack,
           frames,
+          exceptions,
+          minified_stack,
+          source_map_problems,
+          id,
+          echo,
+          caused_by,
+          has_trace,
           trace_id,
           span_id,
           user,
@@ -2906,15 +3325,35 @@ components:
         message: { type: string }
         stack: { type: string }
         frames:
-          type: array
-          items:
-            type: object
-            required: [function, file, line, library]
-            properties:
-              function: { type: string }
-              file: { type: string }
-              line: { type: [integer, "null"] }
-              library: { type: boolean }
+          {
+            type: array,
+            items: { $ref: "#/components/schemas/Frame" },
+            description: "Of the exception that it is named for, innermost first.",
+          }
+        exceptions:
+          {
+            type: array,
+            items:
+              {
+                type: object,
+                required: [type, message, held, frames],
+                properties:
+                  {
+                    type: { type: string },
+                    message: { type: string },
+                    held: { type: boolean },
+                    frames: { type: array, items: { $ref: "#/components/schemas/Frame" } },
+                  },
+              },
+            description: "Where there are several: the raised one, its causes, and those that it holds.",
+          }
+        minified_stack: { type: [string, "null"], description: "As it was sent, if source maps changed it." }
+        source_map_problems: { type: array, items: { type: string } }
+        id: { type: string }
+        echo: { type: boolean }
+        caused_by:
+          { type: [string, "null"], description: "The group of the deepest error that failed spans lead down to." }
+        has_trace: { type: boolean, description: "Whether spans of its trace are stored." }
         trace_id: { oneOf: [{ $ref: "#/components/schemas/TraceId" }, { type: "null" }] }
         span_id: { oneOf: [{ $ref: "#/components/schemas/SpanId" }, { type: "null" }] }
         user: { type: string }
@@ -2923,6 +3362,17 @@ components:
         version: { type: string }
         attributes: { $ref: "#/components/schemas/Attributes" }
         resource: { $ref: "#/components/schemas/Attributes" }
+    SourceMap:
+      type: object
+      required: [id, file, release, debug_id, bytes, uploaded, expires]
+      properties:
+        id: { type: string }
+        file: { type: string }
+        release: { type: string }
+        debug_id: { type: string }
+        bytes: { type: integer }
+        uploaded: { $ref: "#/components/schemas/Time" }
+        expires: { $ref: "#/components/schemas/Time" }
     ActivityMeta:
       allOf: [{ $ref: "#/components/schemas/Meta" }]
       required: [synced_at]
@@ -2955,7 +3405,7 @@ components:
       properties:
         id: { type: string }
         tenant: { type: string }
-        scope: { enum: [ingest, read, admin] }
+        scope: { enum: [browser, ingest, ci, read, member, admin] }
         name: { type: string }
         viewer: { type: [string, "null"] }
         created: { $ref: "#/components/schemas/Time" }

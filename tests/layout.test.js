@@ -15,7 +15,7 @@ const LAYERS = [
   ["app"],
   ["api"],
   ["net"],
-  ["erasure", "sync", "demo"],
+  ["erasure", "settling", "sync", "demo"],
   ["client", "traces", "errors", "logs", "activity", "access"],
   ["ingest"],
   ["store"],

@@ -30,4 +30,9 @@ class IngestLimit {
   std::map<Tenant, Clock::time_point> paid_off_;  // Only tenants in debt; guarded by mutex_.
 };
 
+struct IngestLimits {
+  IngestLimit all;
+  IngestLimit browsers;  // For what is sent with tokens that anyone can read in a page.
+};
+
 }  // namespace spanfold::access

@@ -71,7 +71,8 @@ std::vector<Token> Tokens::list(const Tenant& tenant) {
 
 std::string Tokens::create(Token& token) {
   if (!required()) fail(Fault::kInvalid, "this server asks for no tokens: serve with --admin-token first");
-  if (token.viewer && token.scope != TokenScope::kRead) fail(Fault::kInvalid, "only a read token can have a viewer");
+  if (token.viewer && token.scope != TokenScope::kRead && token.scope != TokenScope::kMember)
+    fail(Fault::kInvalid, "only a read token or a member token can have a viewer");
   if (list(token.tenant).size() >= kMostPerTenant) {
     fail(Fault::kInvalid, "a tenant has at most {} tokens: revoke some", kMostPerTenant);
   }

@@ -7,7 +7,7 @@
 namespace spanfold::api {
 
 template <typename Batch>
-Batch& Intake::add_batch(const Services& services, const Tenant& tenant, auto&... more) {
+Batch& Intake::add_batch(const Services& services, const Tenant& tenant, auto&&... more) {
   auto batch = std::make_unique<Batch>(tenant, services.store.retention(), more...);
   return static_cast<Batch&>(*delivery_.batches.emplace_back(std::move(batch)));
 }
@@ -15,9 +15,10 @@ Batch& Intake::add_batch(const Services& services, const Tenant& tenant, auto&..
 Intake::Intake(const Services& services, const Tenant& tenant)
     : committer_(services.committer),
       spans_(add_batch<traces::SpanBatch>(services, tenant, tally(), services.shaper)),
-      errors_(add_batch<errors::ErrorBatch>(services, tenant, tally())),
+      errors_(
+          add_batch<errors::ErrorBatch>(services, tenant, tally(), errors::Knowledge{&services.maps, &services.heirs})),
       logs_(add_batch<logs::LogBatch>(services, tenant)),
-      keeps_all_logs_(services.keeps_all_logs) {}
+      keeps_all_logs_(services.settings.keeps_all_logs) {}
 
 void Intake::set_origin(const Origin& origin) {
   origin_ = origin;

@@ -8,6 +8,10 @@ namespace spanfold::access {
 class IngestLimit;
 class Tokens;
 }  // namespace spanfold::access
+namespace spanfold::errors {
+class Heirs;
+class MapLibrary;
+}  // namespace spanfold::errors
 namespace spanfold::store {
 class Health;
 class Store;
@@ -41,6 +45,13 @@ using net::Routes;
 using net::TokenScope;
 using net::Write;
 
+struct Settings {
+  bool keeps_all_logs = true;  // That name a trace. Otherwise only those that are errors.
+  bool scrubs = true;          // Keeps secrets out of what Sentry's SDKs send.
+  bool has_tls = false;
+  std::string public_url;  // Where people reach the server, without a slash at the end. May be empty.
+};
+
 // What handlers work with. It outlives them.
 struct Services {
   store::Store& store;
@@ -51,7 +62,9 @@ struct Services {
   store::Health& health;
   const net::BodyBudget& bodies;
   const net::Traffic& traffic;
-  bool keeps_all_logs = true;  // That name a trace. Otherwise only those that are errors.
+  errors::MapLibrary& maps;
+  const errors::Heirs& heirs;
+  Settings settings;
   Timestamp started = now();
 };
 
@@ -70,6 +83,8 @@ void add_erase_routes(Routes& routes, const Services& services);
 void add_upkeep_routes(Routes& routes, const Services& services);
 void add_otlp_routes(Routes& routes, const Services& services);
 void add_sentry_routes(Routes& routes, const Services& services);
+void add_sentry_cli_routes(Routes& routes, const Services& services);
+void add_source_map_routes(Routes& routes, const Services& services);
 void add_tempo_routes(Routes& routes, const Services& services);
 void add_traceql_routes(Routes& routes, const Services& services);
 void add_trace_routes(Routes& routes, const Services& services);

@@ -1,4 +1,4 @@
-spanfold_library(app PUBLIC spanfold_api spanfold_demo)
+spanfold_library(app PUBLIC spanfold_api spanfold_demo spanfold_settling)
 
 set(web ${PROJECT_SOURCE_DIR}/web)
 set(pages ${CMAKE_CURRENT_BINARY_DIR}/pages)

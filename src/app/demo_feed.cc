@@ -10,6 +10,7 @@
 #include "demo/narrator.h"
 #include "demo/shop.h"
 #include "demo/storefront.h"
+#include "errors/sourcemaps/catalog.h"
 #include "store/catalog.h"
 #include "store/tables.h"
 
@@ -39,6 +40,13 @@ void store_demo_activity(store::Store& store) {
   }
 }
 
+void store_demo_maps(store::Store& store) {
+  std::vector<errors::UploadedMap> maps;
+  for (const auto& [file, release, map] : demo::mapped_scripts())
+    maps.push_back(errors::store_map(store, Tenant(), {file, release}, map));
+  errors::list_maps(store, Tenant(), maps);
+}
+
 void refuse_real_data(store::Store& store) {
   const auto refuse_any = [&](const store::Table& table, const Sql& is_real, const store::Table& named) {
     if (!store::holds_any(store.engine(), table, sql("tenant != {} OR {}", Tenant().name(), is_real), {})) return;
@@ -64,6 +72,7 @@ DemoFeed::DemoFeed(const api::Services& services) : services_(services), fed_unt
   refuse_real_data(services.store);
   log::info("generating a day of demo traffic");
   store_demo_activity(services.store);
+  store_demo_maps(services.store);
   catch_up();
 }
 

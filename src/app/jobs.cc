@@ -6,6 +6,8 @@
 #include "access/tokens.h"
 #include "activity/layout/removal.h"
 #include "base/size.h"
+#include "errors/sourcemaps/catalog.h"
+#include "settling/settler.h"
 #include "store/upkeep/health.h"
 #include "store/upkeep/upkeep.h"
 #include "traces/layout/conversion.h"
@@ -32,6 +34,8 @@ std::vector<Job> all_jobs(const api::Services& services, const JobOptions& optio
       {"merging closed days", 1min, std::bind_front(&store::Upkeep::merge, upkeep)},
       {"keeping the map's edges", 20s,
        std::bind_front(&traces::EdgeKeeper::keep, std::make_shared<traces::EdgeKeeper>(store))},
+      {"settling errors", 1s, std::bind_front(&settling::Settler::run, std::make_shared<settling::Settler>(store))},
+      {"expiring source maps", 10min, [&store](const std::stop_token&) { errors::expire_maps(store); }},
       {"purging removed users' activity", 5s, [&store](const std::stop_token&) { activity::purge(store); }},
       {"checking the store", 1s, std::bind_front(&store::Health::check, &services.health), kEveryServer},
   };

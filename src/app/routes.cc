@@ -44,6 +44,8 @@ net::Routes all_routes(const api::Services& services) {
   add_activity_write_routes(routes, services);
   add_error_routes(routes, services);
   add_sentry_routes(routes, services);
+  add_sentry_cli_routes(routes, services);
+  add_source_map_routes(routes, services);
   add_status_routes(routes, services);
   add_token_routes(routes, services);
   add_upkeep_routes(routes, services);

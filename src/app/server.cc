@@ -3,9 +3,12 @@
 #include "app/pages.h"
 #include "app/routes.h"
 #include "base/log.h"
+#include "errors/layout/heirs.h"
+#include "errors/sourcemaps/library.h"
 #include "ingest/committer.h"
 #include "net/grpc/server.h"
 #include "net/http/server.h"
+#include "settling/settler.h"
 #include "store/backup/backup.h"
 #include "store/upkeep/health.h"
 #include "traces/layout/conversion.h"
@@ -44,12 +47,14 @@ struct Server::Parts {
   ingest::Committer committer{store, {.queue_bytes = options.store.limits.memory / 16}};
   traces::Shaper shaper;
   access::Tokens tokens{store.engine(), options.tokens, store.is_shared()};
-  access::IngestLimit ingest_limit{options.ingest_rate};
+  access::IngestLimits limits{access::IngestLimit(options.ingest_rate), access::IngestLimit(options.browser_rate)};
+  errors::MapLibrary maps{store, options.store.limits.memory / 16};
+  errors::Heirs heirs;
   store::Health health{store.engine()};
   net::Gate gate{options.gate, tokens};
-  api::Services services{
-      store, committer, shaper, tokens, ingest_limit, health, budgets.arriving, traffic, options.keeps_all_logs};
-  net::Dispatcher dispatcher{all_routes(services), page_reply, gate, budgets, traffic, ingest_limit};
+  api::Services services{store,   committer, shaper, tokens,     limits.all, health, budgets.arriving,
+                         traffic, maps,      heirs,  options.api};
+  net::Dispatcher dispatcher{all_routes(services), page_reply, gate, budgets, traffic, limits};
   std::optional<DemoFeed> demo;
   std::optional<Scheduler> scheduler;
   std::optional<net::GrpcServer> grpc;
@@ -74,7 +79,11 @@ void Server::start() {
   const Options& options = parts_->options;
   store::refuse_unfinished_restore(parts_->store);
   convert_if_quick(parts_->store);
-  if (options.demo) parts_->demo.emplace(parts_->services);
+  parts_->heirs = errors::Heirs(parts_->store);
+  if (options.demo) {
+    parts_->demo.emplace(parts_->services);
+    settling::Settler(parts_->store).run({});
+  }
   parts_->store.remember_retention();
   parts_->scheduler.emplace(parts_->store.leases(),
                             all_jobs(parts_->services, options.jobs, parts_->demo ? &*parts_->demo : nullptr));

@@ -24,10 +24,11 @@ struct Options {
   bool no_auth = false;
   // Fill the store with a generated shop's data, and keep that coming.
   bool demo = false;
-  // Store every log that names a trace, and not only the errors.
-  bool keeps_all_logs = true;
+  api::Settings api;
   // Bytes a second that each tenant may send; 0 is no limit.
   uint64_t ingest_rate = 0;
+  // The same for what it sends with browser tokens.
+  uint64_t browser_rate = 0;
   // How long a client may stall in the middle of a request or a reply.
   Duration client_timeout = std::chrono::seconds(30);
 };

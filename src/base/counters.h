@@ -38,8 +38,8 @@ namespace spanfold {
   X(kRepairedLink, "repairs", "link_id", "a link with a malformed id was dropped")                        \
   X(kRepairedErrorId, "repairs", "log_id", "a log's malformed trace or span id was dropped")              \
   X(kRepairedErrorTime, "repairs", "error_time", "an error's missing or future time was replaced")        \
-  X(kSkippedSentryItem, "records_skipped", "sentry_item", "Sentry items are stored only if events")       \
-  X(kSkippedLog, "records_skipped", "log", "a log that is no error is stored only with a trace id")       \
+  X(kSkippedSentryItem, "records_skipped", "sentry_item", "Sentry items other than events and spans")     \
+  X(kSkippedLog, "records_skipped", "log", "other logs than errors need a trace id, and --logs traced")   \
   X(kSkippedMetric, "records_skipped", "metric", "metrics are not stored")                                \
   X(kRefusedBusy, "requests_refused", "queue_full", "the ingest queue was full")                          \
   X(kRefusedStore, "requests_refused", "store_unavailable", "the store could not take the write")         \

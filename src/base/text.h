@@ -16,6 +16,18 @@ constexpr bool is_hex_digit(char c) { return is_digit(c) || (to_lower(c) >= 'a' 
 std::string to_lower(std::string_view text);
 bool equals_any_case(std::string_view a, std::string_view b);
 
+// Each takes it off `text`, and says whether it was there.
+constexpr bool strip_prefix(std::string_view& text, std::string_view prefix) {
+  const bool found = text.starts_with(prefix);
+  if (found) text.remove_prefix(prefix.size());
+  return found;
+}
+constexpr bool strip_suffix(std::string_view& text, std::string_view suffix) {
+  const bool found = text.ends_with(suffix);
+  if (found) text.remove_suffix(suffix.size());
+  return found;
+}
+
 std::string_view trim(std::string_view text);
 // Keeps empty pieces, so there is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);

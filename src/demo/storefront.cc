@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/json.h"
 #include "demo/mark.h"
 #include "demo/random.h"
 #include "demo/visit.h"
@@ -59,12 +60,30 @@ constexpr std::array<PageFault, 6> kPageFaults{{
      "/products/{product}"},
 }};
 
+constexpr std::string_view kCartSource = R"(export function lineTotal(item?: Item): number {
+  return item!.price * item!.quantity;
+}
+
+export function CartSummary({ cart }: Props) {
+  const totals = [];
+  for (let i = 0; i <= cart.length; i++) totals.push(lineTotal(cart[i]));
+  return <Totals amounts={totals} />;
+}
+)";
+
+std::string_view release_name(bool next_release) { return next_release ? "5.13.0" : "5.12.2"; }
+
+std::string script_of(std::string_view bundle, bool next_release) {
+  return fmt::format("https://cdn.shop.example/assets/{}-{}.js", bundle, next_release ? "9f27c4e1" : "41d8a0b7");
+}
+
+size_t line_of(std::string_view function, bool next_release) { return 7 * function.size() + (next_release ? 12 : 0); }
+
 std::string browser_stack(const PageFault& fault, bool chrome, bool next_release) {
-  const std::string script =
-      fmt::format("https://cdn.shop.example/assets/{}-{}.js", fault.bundle, next_release ? "9f27c4e1" : "41d8a0b7");
+  const std::string script = script_of(fault.bundle, next_release);
   std::string stack;
   const auto add = [&](std::string_view function, std::string_view file) {
-    const size_t line = 7 * function.size() + (next_release ? 12 : 0);
+    const size_t line = line_of(function, next_release);
     stack += chrome ? fmt::format("    at {} ({}:{}:17)\n", function, file, line)
                     : fmt::format("{}@{}:{}:17\n", function, file, line);
   };
@@ -84,11 +103,18 @@ void add_browser_error(Timestamp time, Random& random, ErrorSink& sink) {
   const bool chrome = fill("{browser}").contains("Chrome");
 
   const std::string url = fmt::format("https://shop.example{}", fill(fault.page));
-  const std::array<Attribute, 3> attributes{{{"user.id", Value::of_string(fill("{user}"))},
-                                             {"user_agent.original", Value::of_string(fill("{browser}"))},
-                                             {"url.full", Value::of_string(url)}}};
+  const auto seconds = time.time_since_epoch() / std::chrono::seconds(1);
+  const std::string crumbs = to_text(
+      json::array{json::object{{"timestamp", seconds - 9}, {"category", "navigation"}, {"message", url}},
+                  json::object{{"timestamp", seconds - 1}, {"category", "ui.click"}, {"message", "button.primary"}}});
+  const std::array<Attribute, 5> attributes{
+      {{"sentry.breadcrumbs", {ValueType::kArray, crumbs}},
+       {"plan", Value::of_string(fill("{user}").ends_with('7') ? "business" : "personal")},
+       {"user.id", Value::of_string(fill("{user}"))},
+       {"user_agent.original", Value::of_string(fill("{browser}"))},
+       {"url.full", Value::of_string(url)}}};
   const std::array<Attribute, 4> resource{{{"service.name", Value::of_string("storefront")},
-                                           {"service.version", Value::of_string(next_release ? "5.13.0" : "5.12.2")},
+                                           {"service.version", Value::of_string(release_name(next_release))},
                                            {"deployment.environment.name", Value::of_string("production")},
                                            kDemoMark}};
   sink.add({.source = ErrorSource::kSentry,
@@ -108,6 +134,21 @@ void generate_browser_errors(Window window, size_t events, ErrorSink& sink) {
     add_browser_error(window.from + Duration(random.below(static_cast<uint64_t>(window.length().count()))), random,
                       sink);
   }
+}
+
+std::vector<BuiltScript> mapped_scripts() {
+  std::vector<BuiltScript> scripts;
+  for (const bool next_release : {false, true}) {
+    const size_t first = line_of("lineTotal", next_release);
+    const size_t second = line_of("CartSummary", next_release);
+    // The two segments lead to the source's lines 2 and 7.
+    const std::string mappings = std::string(first - 1, ';') + "AACe" + std::string(second - first, ';') + "AAKsC";
+    const json::object map{{"sources", json::array{"src/cart/CartSummary.tsx"}},
+                           {"sourcesContent", json::array{kCartSource}},
+                           {"mappings", mappings}};
+    scripts.push_back({script_of("cart", next_release), std::string(release_name(next_release)), to_text(map)});
+  }
+  return scripts;
 }
 
 }  // namespace spanfold::demo

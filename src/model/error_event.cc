@@ -19,6 +19,18 @@ bool has_own_field(const Attribute& attribute) {
          attribute.key == "exception.stacktrace";
 }
 
+// OpenTracing's fields under OpenTelemetry's names.
+Attributes as_exception(Attributes fields, Arena& arena) {
+  const std::string_view message = first_text(fields, {"message", "error.object", "error"});
+  std::vector<Attribute> renamed{{"exception.type", Value::of_string(first_text(fields, {"error.kind"}))},
+                                 {"exception.message", Value::of_string(message)},
+                                 {"exception.stacktrace", Value::of_string(first_text(fields, {"stack"}))}};
+  std::ranges::copy_if(fields, std::back_inserter(renamed), [](const Attribute& field) {
+    return field.key != "error.kind" && field.key != "message" && field.key != "stack" && !has_own_field(field);
+  });
+  return arena.copy<Attribute>(renamed);
+}
+
 // The fields that attributes give. The rest of `own` stay attributes, and hide those of `inherited`.
 ErrorEvent event_from(Attributes own, Attributes inherited, Arena& arena) {
   std::vector<Attribute> all(own.begin(), own.end());
@@ -40,11 +52,18 @@ ErrorEvent event_from(Attributes own, Attributes inherited, Arena& arena) {
 // Collectors that tail files often set the level's name and leave its number out.
 bool is_severe(const LogRecord& record) {
   if (record.severity != 0) return record.severity >= kErrorSeverity;
-  return std::ranges::any_of(std::array{"error", "fatal", "critical", "severe"},
-                             [&](const char* level) { return equals_any_case(record.severity_text, level); });
+  return std::ranges::any_of(
+      std::array{"error", "err", "fatal", "critical", "crit", "severe", "alert", "emergency", "panic"},
+      [&](const char* level) { return equals_any_case(record.severity_text, level); });
 }
 
 }  // namespace
+
+bool reports_exception(const SpanEvent& event) {
+  if (event.name == "exception") return true;
+  return (event.name == "error" || first_text(event.attributes, {"event"}) == "error") &&
+         !first_text(event.attributes, {"error.kind", "message", "error.object", "error", "stack"}).empty();
+}
 
 std::vector<ErrorEvent> errors_of(const Span& span, Arena& arena) {
   std::vector<ErrorEvent> errors;
@@ -58,9 +77,10 @@ std::vector<ErrorEvent> errors_of(const Span& span, Arena& arena) {
   };
 
   for (const SpanEvent& event : span.events) {
-    if (event.name != "exception") continue;
+    if (!reports_exception(event)) continue;
     const bool has_time = event.time > kEarliest && event.time < kLatest;
-    add(ErrorSource::kSpanEvent, has_time ? event.time : span.start, event.attributes);
+    add(ErrorSource::kSpanEvent, has_time ? event.time : span.start,
+        event.name == "exception" ? event.attributes : as_exception(event.attributes, arena));
   }
   if (errors.empty() && span.status == SpanStatus::kError) {
     ErrorEvent& error = add(ErrorSource::kSpanStatus, span.start, {});
@@ -72,7 +92,8 @@ std::vector<ErrorEvent> errors_of(const Span& span, Arena& arena) {
 
 std::optional<ErrorEvent> error_of(const LogRecord& record, Arena& arena) {
   const auto is_of_exception = [](const Attribute& attribute) { return attribute.key.starts_with("exception."); };
-  if (!is_severe(record) && std::ranges::none_of(record.attributes, is_of_exception)) return std::nullopt;
+  const bool has_severity = record.severity != 0 || !record.severity_text.empty();
+  if (has_severity ? !is_severe(record) : std::ranges::none_of(record.attributes, is_of_exception)) return std::nullopt;
 
   const std::array name{Attribute{"event.name", Value::of_string(record.event_name)}};
   ErrorEvent error = event_from(record.attributes, record.event_name.empty() ? Attributes() : name, arena);

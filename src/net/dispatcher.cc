@@ -12,6 +12,8 @@ namespace {
 // The socket's own buffer takes a reply of this size at once.
 constexpr uint64_t kSmallReply = 64 * kKiB;
 
+constexpr uint64_t kLargestBodyOfStranger = 2 * kMiB;
+
 void drop_body(Exchange& exchange) {
   std::string().swap(exchange.request.body);
   exchange.arriving.release();
@@ -22,7 +24,7 @@ Traffic::Name traffic_name(const Exchange& exchange) { return {exchange.route->m
 // What isn't HTTP at all has no route, and is most often an exporter on the wrong port.
 bool looks_like_telemetry(const Exchange& exchange) {
   const Request& request = exchange.request;
-  if (exchange.route == nullptr || exchange.route->scope == TokenScope::kIngest) return true;
+  if (exchange.route == nullptr || is_for_telemetry(exchange.route->scope)) return true;
   if (!exchange.route->may_be_telemetry || request.method == "GET" || request.method == "HEAD") return false;
   return exchange.route->method == "OPTIONS" || !request.path.starts_with("/api/v1/");
 }
@@ -34,12 +36,12 @@ size_t threads_per_core(size_t each, size_t least, size_t most) {
 }  // namespace
 
 Dispatcher::Dispatcher(Routes routes, Handler pages, const Gate& gate, Budgets& budgets, Traffic& traffic,
-                       access::IngestLimit& ingest_limit)
+                       access::IngestLimits& limits)
     : gate_(gate),
       budgets_(budgets),
       traffic_(traffic),
       router_(std::move(routes), std::move(pages), gate),
-      ingest_limit_(ingest_limit),
+      limits_(limits),
       open_pool_(2),
       ingest_pool_(threads_per_core(1, 2, 8)),
       query_pool_(std::min(threads_per_core(2, 8, 32), budgets.queries)),
@@ -49,21 +51,39 @@ Dispatcher::Dispatcher(Routes routes, Handler pages, const Gate& gate, Budgets& 
 void Dispatcher::admit(Exchange& exchange) const {
   exchange.route = &router_.find(exchange.request);
   gate_.admit(exchange.request, exchange.route->scope);
-  if (exchange.route->scope != TokenScope::kIngest) return;
+  if (is_for_telemetry(exchange.route->scope) && !exchange.request.awaits_key) check_rates(exchange);
+}
 
+void Dispatcher::check_rates(Exchange& exchange) const {
   const Tenant& tenant = exchange.request.tenant;
-  const auto pause = ingest_limit_.pause_for(tenant);
-  if (pause == Duration::zero()) return;
-  exchange.retry_after = pause;
-  record(Counter::kRefusedRate);
-  fail(Fault::kOverloaded, "the tenant {} is over its limit of {} a second: send less, or raise --ingest-limit",
-       tenant.name(), format_size(ingest_limit_.rate()));
+  const auto check = [&](const access::IngestLimit& limit, std::string_view flag) {
+    const auto pause = limit.pause_for(tenant);
+    if (pause == Duration::zero()) return;
+    exchange.retry_after = pause;
+    record(Counter::kRefusedRate);
+    fail(Fault::kOverloaded, "the tenant {} is over its limit of {} a second: send less, or raise {}", tenant.name(),
+         format_size(limit.rate()), flag);
+  };
+  check(limits_.all, "--ingest-limit");
+  if (exchange.request.scope == TokenScope::kBrowser) check(limits_.browsers, "--browser-limit");
+}
+
+void Dispatcher::charge(const Request& request) const {
+  // A flood of small events costs far more than their bytes.
+  constexpr uint64_t kLeastOfBrowser = 10 * kKiB;
+  limits_.all.charge(request.tenant, request.body.size());
+  if (request.scope == TokenScope::kBrowser)
+    limits_.browsers.charge(request.tenant, std::max(request.body.size(), kLeastOfBrowser));
 }
 
 void Dispatcher::make_room(Exchange& exchange, uint64_t size) const {
   if (size > budgets_.largest_body) {
     fail(Fault::kTooLarge, "the body is over {}, as sent or decompressed: send it in smaller parts{}",
          format_size(budgets_.largest_body), budgets_.largest_body < kLargestBody ? ", or raise --max-memory" : "");
+  }
+  if (exchange.request.awaits_key && size > kLargestBodyOfStranger) {
+    fail(Fault::kUnauthorized,
+         "an envelope of over {} needs its key as ?sentry_key=", format_size(kLargestBodyOfStranger));
   }
   // No route that is open to all reads a body, and strangers must not take the senders' room.
   exchange.route->scope == TokenScope::kNone ? drop_body(exchange) : exchange.arriving.resize(size);
@@ -103,8 +123,12 @@ void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
   try {
     if (route.scope == TokenScope::kRead && request.cancel.stop_requested()) fail(Fault::kCancelled, "the caller left");
     undo_encoding(exchange);
+    if (request.awaits_key) {
+      gate_.admit_by_body(request);
+      check_rates(exchange);
+    }
     exchange.working.resize(request.body.size());
-    if (route.scope == TokenScope::kIngest) ingest_limit_.charge(request.tenant, request.body.size());
+    if (is_for_telemetry(route.scope)) charge(request);
     if (const auto* deferred = std::get_if<DeferredHandler>(&route.handler)) {
       (*deferred)(request, respond);
       return;
@@ -157,7 +181,7 @@ void Dispatcher::note_refusal(const Exchange& exchange, unsigned status, std::st
 
 WorkerPool& Dispatcher::pool_for(TokenScope scope) {
   if (scope == TokenScope::kNone) return open_pool_;
-  if (scope == TokenScope::kIngest) return ingest_pool_;
+  if (is_for_telemetry(scope)) return ingest_pool_;
   if (scope == TokenScope::kMonitor) return monitor_pool_;
   return scope == TokenScope::kRead ? query_pool_ : admin_pool_;
 }
@@ -178,7 +202,7 @@ Error current_error(const Exchange& exchange) {
   if (error.fault() == Fault::kInternal) {
     log::error("{} {}: {}", request.method, printable(request.path), printable(error.what()));
     // Senders drop their data on a 500.
-    if (exchange.route && exchange.route->scope == TokenScope::kIngest) return {Fault::kUnavailable, error.what()};
+    if (exchange.route && is_for_telemetry(exchange.route->scope)) return {Fault::kUnavailable, error.what()};
   }
   return error;
 }

@@ -31,7 +31,7 @@ struct Exchange {
 class Dispatcher {
  public:
   Dispatcher(Routes routes, Handler pages, const Gate& gate, Budgets& budgets, Traffic& traffic,
-             access::IngestLimit& ingest_limit);
+             access::IngestLimits& limits);
 
   const Gate& gate() const { return gate_; }
   Budgets& budgets() const { return budgets_; }
@@ -46,6 +46,8 @@ class Dispatcher {
   void run(std::shared_ptr<Exchange> exchange, Respond respond);
 
  private:
+  void check_rates(Exchange& exchange) const;
+  void charge(const Request& request) const;
   void handle(Exchange& exchange, const Respond& respond);
   void undo_encoding(Exchange& exchange) const;
   Outcome with_room_to_leave(Exchange& exchange, Outcome outcome) const;
@@ -56,7 +58,7 @@ class Dispatcher {
   Budgets& budgets_;
   Traffic& traffic_;
   Router router_;
-  access::IngestLimit& ingest_limit_;
+  access::IngestLimits& limits_;
 
   // Apart, so that slow work of one kind never holds up another.
   WorkerPool open_pool_;

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "base/counters.h"
 #include "base/text.h"
+#include "formats/sentry/sentry.h"
 #include "net/address.h"
 
 namespace spanfold::net {
@@ -47,14 +50,30 @@ std::string_view secret_of(const Request& request, TokenScope needed) {
   const std::string_view credentials = request.header("authorization");
   if (equals_any_case(credentials.substr(0, kBearer.size()), kBearer)) return trim(credentials.substr(kBearer.size()));
   // URLs end up in logs, so one opens nothing but ingest.
-  return needed == TokenScope::kIngest ? sentry_key_of(request) : "";
+  return is_for_telemetry(needed) ? sentry_key_of(request) : "";
 }
 
-std::string_view token_for(TokenScope scope) {
-  if (scope == TokenScope::kOperator) return "the server's --admin-token";
-  if (scope == TokenScope::kMonitor) return "the server's --metrics-token or --admin-token";
-  if (scope == TokenScope::kAdmin) return "an admin token";
-  return scope == TokenScope::kRead ? "a read or admin token" : "an ingest or admin token";
+std::string token_for(TokenScope needed) {
+  if (needed == TokenScope::kOperator) return "the server's --admin-token";
+  if (needed == TokenScope::kMonitor) return "the server's --metrics-token or --admin-token";
+  std::vector<std::string_view> names;
+  for (const TokenScope scope : access::kGrantableScopes) {
+    if (scope != TokenScope::kAdmin && covers(scope, needed)) names.push_back(name_of(scope));
+  }
+  if (names.empty()) return "an admin token";
+  return fmt::format("{} {} or admin token", names[0] == "ingest" ? "an" : "a", fmt::join(names, ", "));
+}
+
+void let_in(Request& request, const access::Token& token) {
+  const std::string_view named = request.header("x-scope-orgid");
+  const Tenant tenant = named.empty() ? token.tenant : Tenant(named);
+  if (tenant != token.tenant && token.scope != TokenScope::kOperator) {
+    fail(Fault::kForbidden, "this token is for the tenant {}, not {}", token.tenant.name(), tenant.name());
+  }
+  request.tenant = tenant;
+  request.scope = token.scope;
+  request.viewer = token.viewer;
+  request.who = !token.name.empty() ? token.name : token.hash.empty() ? "operator" : "token " + token.id();
 }
 
 }  // namespace
@@ -72,15 +91,15 @@ void Gate::admit(Request& request, TokenScope needed) const {
   check_site(request, needed);
   if (needed == TokenScope::kNone) return;
 
-  const auto token = tokens_.required() ? authenticate(request, needed) : access::Token{.scope = TokenScope::kOperator};
-  const std::string_view named = request.header("x-scope-orgid");
-  const Tenant tenant = named.empty() ? token.tenant : Tenant(named);
-  if (tenant != token.tenant && token.scope != TokenScope::kOperator) {
-    fail(Fault::kForbidden, "this token is for the tenant {}, not {}", token.tenant.name(), tenant.name());
-  }
-  request.tenant = tenant;
-  request.scope = token.scope;
-  request.viewer = token.viewer;
+  if (!tokens_.required()) return let_in(request, {.scope = TokenScope::kOperator});
+  const std::string_view secret = secret_of(request, needed);
+  request.awaits_key = secret.empty() && needed == TokenScope::kBrowser;
+  if (!request.awaits_key) let_in(request, authenticate(secret, needed));
+}
+
+void Gate::admit_by_body(Request& request) const {
+  let_in(request, authenticate(formats::sentry_key_in(request.body), TokenScope::kBrowser));
+  request.awaits_key = false;
 }
 
 std::optional<Tenant> Gate::sender_of(const Request& request) const try {
@@ -95,12 +114,11 @@ std::optional<Tenant> Gate::sender_of(const Request& request) const try {
   return std::nullopt;
 }
 
-access::Token Gate::authenticate(const Request& request, TokenScope needed) const {
-  const std::string_view secret = secret_of(request, needed);
+access::Token Gate::authenticate(std::string_view secret, TokenScope needed) const {
   const std::optional<access::Token> token = tokens_.find(secret);
   if (!token) {
     // The pages learn that they must ask for a token by calling without one.
-    if (!secret.empty() || needed == TokenScope::kIngest) record(Counter::kRefusedToken);
+    if (!secret.empty() || is_for_telemetry(needed)) record(Counter::kRefusedToken);
     if (!secret.empty()) fail(Fault::kUnauthorized, "this token is unknown, or was revoked");
     fail(Fault::kUnauthorized, "this needs {}: send `Authorization: Bearer TOKEN`, or give a command --token",
          token_for(needed));
@@ -121,28 +139,33 @@ void Gate::check_host(const Request& request) const {
 
 void Gate::check_site(const Request& request, TokenScope needed) const {
   if (request.method == "GET" || request.method == "HEAD" || !is_cross_site(request)) return;
-  const bool ingests = needed == TokenScope::kIngest || request.method == "OPTIONS";
-  if (!ingests || !allows_origin(request.header("origin"))) refuse_origin(request);
+  if (request.method == "OPTIONS") return;  // It does nothing, and `preflight` answers it.
+  if (!is_for_telemetry(needed) || !allows_origin(request.header("origin"), needed)) refuse_origin(request);
 }
 
-bool Gate::allows_origin(std::string_view origin) const { return matches_any(options_.cors_origins, origin); }
+// A Sentry key is made to be published, and guards its routes whichever page has it.
+bool Gate::allows_origin(std::string_view origin, TokenScope needed) const {
+  if (matches_any(options_.cors_origins, origin)) return true;
+  if (needed != TokenScope::kBrowser || origin.empty()) return false;
+  return tokens_.required() || (origin.contains("://") && is_loopback(host_of(origin.substr(origin.find("://") + 3))));
+}
 
-void Gate::share_with_origin(const Request& request, Reply& reply) const {
+void Gate::share_with_origin(const Request& request, TokenScope needed, Reply& reply) const {
   const std::string_view origin = request.header("origin");
-  if (!allows_origin(origin)) return;
+  if (!allows_origin(origin, needed)) return;
   reply.headers["Access-Control-Allow-Origin"] = origin;
   // `sendBeacon` always asks with credentials. Spanfold reads no cookies, so this gives nothing away.
   reply.headers["Access-Control-Allow-Credentials"] = "true";
   reply.headers["Access-Control-Expose-Headers"] = "Retry-After, X-Sentry-Rate-Limits";
 }
 
-Reply Gate::preflight(const Request& request) const {
-  if (!allows_origin(request.header("origin"))) refuse_origin(request);
+Reply Gate::preflight(const Request& request, TokenScope needed) const {
+  if (!allows_origin(request.header("origin"), needed)) refuse_origin(request);
   Reply reply{.status = 204};
   reply.headers = {{"Access-Control-Allow-Methods", "POST"},
                    {"Access-Control-Allow-Headers", std::string(request.header("access-control-request-headers"))},
                    {"Access-Control-Max-Age", "7200"}};
-  share_with_origin(request, reply);
+  share_with_origin(request, needed, reply);
   return reply;
 }
 

@@ -22,18 +22,21 @@ class Gate {
   Gate(GateOptions options, const access::Tokens& tokens);
 
   // Sets the request's tenant, scope and viewer from its head, or throws.
+  // Through Sentry's `tunnel`, the only key is in the body: such a request is let in as far as `awaits_key`.
   void admit(Request& request, TokenScope needed) const;
+  // Finishes that, once the body is there.
+  void admit_by_body(Request& request) const;
 
   // Whose telemetry a request says that it is, though it may not have been let in.
   std::optional<Tenant> sender_of(const Request& request) const;
   // Lets a configured origin read the reply of an ingest route.
-  void share_with_origin(const Request& request, Reply& reply) const;
+  void share_with_origin(const Request& request, TokenScope needed, Reply& reply) const;
   // The answer to a browser's CORS preflight for an ingest route.
-  Reply preflight(const Request& request) const;
+  Reply preflight(const Request& request, TokenScope needed) const;
 
  private:
-  bool allows_origin(std::string_view origin) const;
-  access::Token authenticate(const Request& request, TokenScope needed) const;
+  bool allows_origin(std::string_view origin, TokenScope needed) const;
+  access::Token authenticate(std::string_view secret, TokenScope needed) const;
   void check_host(const Request& request) const;
   void check_site(const Request& request, TokenScope needed) const;
 

@@ -27,6 +27,8 @@ struct Request {
 
   Tenant tenant;
   TokenScope scope = TokenScope::kNone;  // What the caller may do.
+  bool awaits_key = false;               // The caller isn't known yet (gate.h).
+  std::string who;                       // The caller, for the record.
   std::optional<std::string> viewer;     // Whom the token is bound to: a user id, or `anonymous`.
 
   std::stop_token cancel;  // Fires when the caller leaves.

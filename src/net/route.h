@@ -15,7 +15,7 @@ using Outcome = std::expected<Reply, Error>;
 // To be called once, from any thread. The Request lives until then, though its body does not.
 using Respond = std::function<void(Outcome)>;
 
-// Handlers run on worker threads, those of kIngest routes apart from the others, and throw an Error to fail.
+// Handlers run on worker threads, those for telemetry apart from the others, and throw an Error to fail.
 using Handler = std::function<Reply(Request&)>;
 // Answers later without holding a thread, as ingest does after its commit.
 using DeferredHandler = std::function<void(Request&, Respond)>;

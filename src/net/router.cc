@@ -28,6 +28,11 @@ std::optional<Segments> match_path(std::string_view pattern, const std::vector<s
   return segments;
 }
 
+Route preflight_route(const Gate& gate, TokenScope asked_for) {
+  const auto answer = [&gate, asked_for](Request& request) { return gate.preflight(request, asked_for); };
+  return {"OPTIONS", "preflight", TokenScope::kNone, answer, nullptr, true};
+}
+
 bool is_for_programs(std::string_view path) { return path.starts_with("/v1/") || path.contains("/api/"); }
 
 }  // namespace
@@ -35,9 +40,7 @@ bool is_for_programs(std::string_view path) { return path.starts_with("/v1/") ||
 Router::Router(Routes routes, Handler pages, const Gate& gate)
     : routes_(std::move(routes)),
       page_{"GET", "pages", TokenScope::kNone, std::move(pages)},
-      preflight_{"OPTIONS",         "preflight",
-                 TokenScope::kNone, [&gate](Request& request) { return gate.preflight(request); },
-                 nullptr,           true},
+      preflights_{preflight_route(gate, TokenScope::kIngest), preflight_route(gate, TokenScope::kBrowser)},
       refusal_{"ANY",   "unknown", TokenScope::kNone, [this](Request& request) { return refuse(request); },
                nullptr, true} {}
 
@@ -45,11 +48,11 @@ const Route& Router::find(Request& request) const {
   const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view(request.method);
   const auto parts = path_parts(request.path);
   for (const Route& route : routes_) {
-    const bool is_preflight = method == "OPTIONS" && route.scope == TokenScope::kIngest;
+    const bool is_preflight = method == "OPTIONS" && is_for_telemetry(route.scope);
     if (route.method != method && !is_preflight) continue;
     if (auto segments = match_path(route.path, parts)) {
       request.segments = std::move(*segments);
-      return is_preflight ? preflight_ : route;
+      return is_preflight ? preflights_[route.scope == TokenScope::kIngest ? 0 : 1] : route;
     }
   }
   return method == "GET" && !is_for_programs(request.path) ? page_ : refusal_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "net/gate.h"
 #include "net/route.h"
 
@@ -20,7 +22,7 @@ class Router {
 
   Routes routes_;
   Route page_;
-  Route preflight_;
+  std::array<Route, 2> preflights_;
   Route refusal_;
 };
 

@@ -37,12 +37,13 @@ constexpr auto kSpanAttributes = std::to_array<AttributeSite>({
     {.form = Form::kJsonItem, .column = "scope"},
 });
 
-constexpr auto kErrorColumns = std::to_array<std::string_view>({"fingerprint", "service", "env"});
-constexpr auto kVersionColumns = std::to_array<std::string_view>({"fingerprint", "version"});
+constexpr auto kErrorColumns = std::to_array<std::string_view>({"fingerprint", "service", "env", "standing"});
+constexpr auto kVersionColumns = std::to_array<std::string_view>({"fingerprint", "service", "version", "standing"});
 constexpr std::array kErrorRollups{&kErrorsDaily, &kErrorVersions};
 constexpr auto kErrorAttributes = std::to_array<AttributeSite>({
     {.form = Form::kColumns},
     {.form = Form::kJson, .column = "resource"},
+    {.form = Form::kValue, .column = "user", .member = "user.id"},
     {.form = Form::kValue, .column = "type", .member = "exception.type"},
     {.form = Form::kValue, .column = "message", .member = "exception.message"},
     {.form = Form::kValue, .column = "stack", .member = "exception.stacktrace"},
@@ -125,6 +126,10 @@ constexpr Table kErrorEvents{.name = "error_events",
                              .attributes = kErrorAttributes,
                              .trace_column = "trace_id"};
 constexpr Table kErrorStates{.name = "error_states", .replaces_rows = true};
+constexpr Table kErrorHeirs{.name = "error_heirs", .replaces_rows = true};
+constexpr Table kErrorMerges{.name = "error_merges", .replaces_rows = true};
+constexpr Table kSourceMaps{.name = "source_maps", .replaces_rows = true};
+constexpr Table kUploadedFiles{.name = "uploaded_files", .replaces_rows = true};
 
 constexpr Table kActivityState{.name = "activity_state", .role = Role::kProgress, .replaces_rows = true};
 constexpr Table kActivityErasedUsers{
@@ -137,21 +142,11 @@ constexpr View kUncoveredDays{"uncovered_days"};
 
 std::span<const Table* const> all_tables() {
   static const std::vector<const Table*> tables = [] {
-    std::vector all{&kSpans,
-                    &kSpanShapes,
-                    &kUnconvertedSpans,
-                    &kErrorEvents,
-                    &kErrorStates,
-                    &kActivityState,
-                    &kActivityErasedUsers,
-                    &kTokens,
-                    &kSettings,
-                    &kLeases,
-                    &kUnfinishedRestores,
-                    &kWrongRollups,
-                    &kMigrations,
-                    &kServiceEdges,
-                    &kLogs};
+    std::vector all{
+        &kSpans,       &kSpanShapes, &kUnconvertedSpans,   &kErrorEvents,   &kErrorStates,         &kErrorHeirs,
+        &kErrorMerges, &kSourceMaps, &kUploadedFiles,      &kActivityState, &kActivityErasedUsers, &kTokens,
+        &kSettings,    &kLeases,     &kUnfinishedRestores, &kWrongRollups,  &kMigrations,          &kServiceEdges,
+        &kLogs};
     for (const Table& table : kGitLabTables) all.push_back(&table);
     std::ranges::sort(all, {}, &Table::name);
     return all;

@@ -35,6 +35,10 @@ extern const Table kErrorEvents;
 extern const Rollup kErrorsDaily;
 extern const Rollup kErrorVersions;
 extern const Table kErrorStates;
+extern const Table kErrorHeirs;
+extern const Table kErrorMerges;
+extern const Table kSourceMaps;
+extern const Table kUploadedFiles;
 
 // Those that copy GitLab's tables are found by name.
 extern const Table kActivityState;

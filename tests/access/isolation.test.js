@@ -9,7 +9,10 @@ import { nameOf, sampleOf, stock } from "./samples.js";
 /** By a route's scope, the tokens that may call it. */
 const ADMITTED = {
   ingest: ["ingest", "admin"],
-  read: ["read", "viewer", "admin"],
+  browser: ["browser", "ingest", "admin"],
+  ci: ["ci", "admin"],
+  read: ["read", "viewer", "member", "admin"],
+  member: ["member", "admin"],
   admin: ["admin"],
   operator: [],
   monitor: ["monitor"],
@@ -35,7 +38,8 @@ const isQuery = ({ scope, method }) => scope === "read" || (scope === "admin" &&
 
 async function tenantNamed(tenant) {
   const holders = {};
-  for (const scope of ["ingest", "read", "admin"]) holders[scope] = await holderOf(server, tenant, scope);
+  for (const scope of ["browser", "ingest", "ci", "read", "member", "admin"])
+    holders[scope] = await holderOf(server, tenant, scope);
   return { ...holders, viewer: await holderOf(server, tenant, "read", { viewer: 1 }) };
 }
 
@@ -113,7 +117,7 @@ it("a read token changes nothing, and an ingest token learns nothing", async () 
   for (const route of routesOf("read")) assertAccepted(route, await call(route, ours.read));
   assert.deepEqual(await viewOf(ours), earlier);
 
-  for (const route of routesOf("ingest")) {
+  for (const route of routesOf("ingest", "browser")) {
     const reply = await call(route, ours.ingest);
     assertAccepted(route, reply);
     assert.doesNotMatch(`${route.method} ${reply.text}`, /^GET|\bours\b|theirs/, nameOf(route));
@@ -122,7 +126,7 @@ it("a read token changes nothing, and an ingest token learns nothing", async () 
 
 it("no write reaches another tenant", async () => {
   const earlier = await viewOf(theirs);
-  const writes = routesOf("ingest", "admin").filter((route) => !isQuery(route));
+  const writes = routesOf("browser", "ingest", "ci", "member", "admin").filter((route) => !isQuery(route));
   const erases = (route) => Number(route.path.endsWith("/erase"));
   for (const route of writes.sort((a, b) => erases(a) - erases(b)))
     assertAccepted(route, await call(route, ours.admin));

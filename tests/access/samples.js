@@ -9,6 +9,9 @@ const WINDOW = { from: new Date(START - 3_600_000).toISOString(), to: new Date(S
 
 const TEMPO_WINDOW = { start: WINDOW.from, end: WINDOW.to };
 
+const SOURCE_MAP = { sources: ["a.ts"], mappings: "AAAA" };
+const RELEASE = { json: { version: "1" } };
+
 const jsonLines = (...rows) => ({
   body: rows.map((row) => JSON.stringify(row)).join("\n"),
   headers: { "Content-Type": "application/x-ndjson" },
@@ -48,6 +51,11 @@ export async function stock(api, mark, start = START) {
     await api.expect("POST", `activity/rows/${table}`, jsonLines(row));
   }
   await api.expect("POST", "activity/sync", await reportSync(api, mark));
+  await api.post(
+    "/v1/logs",
+    toLogs([{ time: start, body: mark, attributes: { "error.fingerprint": "0000000000000002" } }]),
+  );
+  await api.post("sourcemaps", SOURCE_MAP, { file: `${mark}.js` });
   await api.post("tokens", { scope: "read", name: mark });
 }
 
@@ -77,6 +85,7 @@ const REQUESTS = {
     message: field(1, field(2, field(2, SEVERITY_ERROR, field(5, field(1, "failed"))))),
   },
   "POST /api/{project}/envelope": jsonLines({}, { type: "event" }, { message: "failed" }),
+  "POST /api/{project}/store": { json: { message: "failed" } },
 
   "GET /api/v1/timeseries": { query: { ...WINDOW, group_by: "service" } },
   "GET /api/v1/breakdown": { query: { ...WINDOW, by: ["name", "attr.user.id"] } },
@@ -99,6 +108,16 @@ const REQUESTS = {
   "GET /api/v1/errors/suggest": { query: { key: "type" } },
   "GET /api/v1/errors/{fingerprint}": { query: WINDOW },
   "PATCH /api/v1/errors/{fingerprint}": { json: { state: "ignored" } },
+  "POST /api/v1/errors/{fingerprint}/merge": { json: { into: "2" } },
+  "POST /api/v1/sourcemaps": { query: { file: "a.js" }, json: SOURCE_MAP },
+  "DELETE /api/v1/sourcemaps/{id}": async (api) => ({ segments: (await api.get("sourcemaps")).sourcemaps[0] }),
+  "POST /api/0/organizations/{org}/chunk-upload": {
+    body: "--a\r\n\r\nb\r\n--a--",
+    headers: { "Content-Type": "multipart/form-data; boundary=a" },
+  },
+  "POST /api/0/organizations/{org}/artifactbundle/assemble": { json: { checksum: "1", chunks: ["1"] } },
+  "POST /api/0/organizations/{org}/releases": RELEASE,
+  "POST /api/0/projects/{org}/{project}/releases": RELEASE,
 
   "GET /api/v1/activity/contributions": { query: { ...WINDOW, group: 1 } },
   "GET /api/v1/activity/calendar": { query: { ...WINDOW, user: 1 } },

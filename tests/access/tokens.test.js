@@ -37,7 +37,7 @@ describe("with tokens", () => {
   it("a command without one says what it needs", async () => {
     const { code, stderr } = await run(["traces", "--url", server.url]);
     assert.equal(code, 1);
-    assert.match(stderr, /read or admin token.*--token/);
+    assert.match(stderr, /read, member or admin token.*--token/);
   });
 
   it("a tenant's admin can give out no more than it has", async () => {

@@ -10,8 +10,8 @@ import { storeSamples } from "./samples.js";
 
 const FILE = parse(readFileSync(new URL("../../docs/openapi.yaml", import.meta.url), "utf8"));
 const TOKEN = "the-configured-admin-token";
-/** Lists that are empty unless something is wrong. */
-const FAULT_LISTS = ["warnings", "problems", "ignored_columns", "findings", "built"];
+/** Lists that are empty unless something is wrong, or was done before. */
+const FAULT_LISTS = ["warnings", "problems", "ignored_columns", "findings", "built", "merged"];
 
 /** The node with each `$ref` replaced by what it points to. */
 function resolved(node, root = node) {

@@ -37,7 +37,12 @@ export async function storeSamples(api) {
   for (const [table, body] of Object.entries(TABLES)) {
     await api.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
   }
+  await api.post(
+    "/v1/logs",
+    toLogs([{ body: "order 17 not found", attributes: { "error.fingerprint": "7fa3a3d5275eda0a" } }]),
+  );
   return {
+    "/api/v1/sourcemaps/{id}": (await api.post("sourcemaps", { mappings: "" }, { file: "a.js" })).id,
     "/api/v1/errors/{fingerprint}": (await api.get("errors", { trace_id: TRACE })).groups[0].fingerprint,
     "/api/v1/tokens/{id}": (await api.post("tokens", { scope: "ingest" })).id,
   };

@@ -23,7 +23,7 @@ const timeoutMillis = 60_000;
 
 let server, token;
 before(async () => {
-  server = await startGuarded({ args: ["--cors-origin", "http://localhost:*"] });
+  server = await startGuarded();
   ({ token } = await holderOf(server, "default", "ingest"));
   process.env.OTEL_EXPORTER_OTLP_HEADERS = `Authorization=Bearer%20${token}`;
 });

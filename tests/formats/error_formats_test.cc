@@ -14,7 +14,10 @@ namespace spanfold::formats {
 namespace {
 
 // Each event as JSON.
-struct Reported : ErrorSink, LogSink {
+struct Reported : ErrorSink, LogSink, SpanSink {
+  void set_origin(const Origin&) override {}
+  void add(const Span&) override {}
+
   void add(const LogRecord& record, const Origin& origin) override {
     Arena arena;
     add(error_of(record, arena).value(), origin);
@@ -39,7 +42,7 @@ struct Reported : ErrorSink, LogSink {
 json::object sentry_event(std::string event) {
   std::erase(event, '\n');
   Reported reported;
-  decode_sentry_envelope("{}\n{\"type\":\"event\"}\n" + event, 7, reported, reported.tally);
+  decode_sentry_envelope("{}\n{\"type\":\"event\"}\n" + event, {reported, reported, reported.tally, 7});
   return reported.events.at(0);
 }
 
@@ -76,7 +79,7 @@ TEST(Sentry, SkipsOtherItemsByTheirLength) {
   const std::string envelope =
       "{\"event_id\":\"e1\"}\r\n{\"type\":\"attachment\",\"length\":4}\n\n{\xff\n\n{\"type\":\"session\"}\n{}\n"
       "{\"type\":\"event\",\"length\":2}\n{}\n";
-  EXPECT_EQ(decode_sentry_envelope(envelope, 1, reported, reported.tally), "e1");
+  EXPECT_EQ(decode_sentry_envelope(envelope, {reported, reported, reported.tally, 1}), "e1");
   EXPECT_EQ(reported.events.at(0).at("id"), "e1");
   EXPECT_EQ(reported.tally[Counter::kSkippedSentryItem], 2);
 }
@@ -87,7 +90,7 @@ TEST(Sentry, NamesWhatItCannotRead) {
                                         {"{}\n{\"type\":\"event\"}\n{", "the event"},
                                         {"{}\n{\"length\":9}\n{}", "length"}}) {
     Reported reported;
-    EXPECT_THAT([&] { decode_sentry_envelope(envelope, 1, reported, reported.tally); },
+    EXPECT_THAT([&] { decode_sentry_envelope(envelope, {reported, reported, reported.tally, 1}); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr(cause)));
   }
 }
@@ -99,7 +102,7 @@ TEST(OtlpLogs, KeepsErrorsAndCountsTheRest) {
     {"severityNumber": "SEVERITY_NUMBER_FATAL2", "observedTimeUnixNano": "5", "body": {"intValue": "7"}, "spanId": "?"},
     {"severityNumber": 17, "attributes": 3},
     {"severityText": "Error", "body": {"stringValue": "by its name"}},
-    {"severityNumber": 9, "body": {"stringValue": "unused"}, "attributes": [
+    {"body": {"stringValue": "unused"}, "attributes": [
       {"key": "exception.type", "value": {"stringValue": "Boom"}},
       {"key": "exception.message", "value": {"stringValue": "used"}}]}]}]}]})",
                    Encoding::kJson, reported, reported.tally);

@@ -1,7 +1,12 @@
 #include "api/native/error_json.h"
 
+#include <algorithm>
+
+#include <fmt/format.h>
+
 #include "base/json.h"
-#include "errors/grouping/stack.h"
+#include "errors/sourcemaps/mapping.h"
+#include "errors/stacks/stack.h"
 #include "model/attribute_json.h"
 
 namespace spanfold::api {
@@ -19,15 +24,49 @@ json::array histogram_json(const std::vector<uint64_t>& counts, const Buckets& b
   return points;
 }
 
-json::array frames_json(std::string_view stack) {
-  json::array frames;
-  for (const errors::Frame& frame : errors::parse_stack(stack)) {
-    frames.push_back(json::object{{"function", frame.function},
-                                  {"file", frame.file},
-                                  {"line", frame.line == 0 ? json::value() : json::value(frame.line)},
-                                  {"library", frame.library}});
+json::value hex_or_null(auto id) { return id ? json::value(id.hex()) : json::value(); }
+
+json::array frames_json(const std::vector<errors::Frame>& frames, const errors::Mapping& mapping) {
+  const auto if_known = [](uint32_t number) { return number == 0 ? json::value() : json::value(number); };
+  json::array rows;
+  for (const errors::Frame& frame : frames) {
+    json::object row{{"function", frame.function},
+                     {"file", frame.file},
+                     {"line", if_known(frame.line)},
+                     {"column", if_known(frame.column)},
+                     {"library", frame.library}};
+    if (const auto context = mapping.contexts.find(fmt::format("{}:{}", frame.file, frame.line));
+        context != mapping.contexts.end()) {
+      json::array& lines = row["context"].emplace_array();
+      for (const auto& [number, text] : context->second)
+        lines.push_back(json::object{{"line", number}, {"text", text}});
+    }
+    rows.push_back(std::move(row));
   }
-  return frames;
+  return rows;
+}
+
+// `frames` are those of the exception that the event is named for, and `exceptions` has all of the stack's.
+void add_stack(const errors::StoredEvent& event, json::object& object) {
+  const errors::Mapping mapping = errors::Mapping::decode(event.mapping);
+  const std::vector<errors::Exception> all = errors::parse_stack(event.stack);
+  const auto is_named = [&](const errors::Exception& each) {
+    return each.type == event.type && each.message == event.message;
+  };
+  const auto named = std::ranges::find_if(all, is_named);
+  object["frames"] = frames_json((named == all.end() ? all.front() : *named).frames, mapping);
+  json::array exceptions;
+  for (const errors::Exception& each : all.size() > 1 ? std::span(all) : std::span<const errors::Exception>()) {
+    exceptions.push_back(json::object{{"type", each.type},
+                                      {"message", each.message},
+                                      {"held", each.is_held},
+                                      {"frames", frames_json(each.frames, mapping)}});
+  }
+  object["exceptions"] = std::move(exceptions);
+  object["minified_stack"] = mapping.sent_stack.empty() ? json::value() : json::value(mapping.sent_stack);
+  const std::vector<std::string> problems =
+      event.mapping.empty() ? errors::missing_maps(event.stack, event.version) : mapping.problems;
+  object["source_map_problems"] = json::array(problems.begin(), problems.end());
 }
 
 }  // namespace
@@ -50,26 +89,32 @@ json::object group_json(const errors::Group& group, const Buckets& buckets) {
                       {"browsers", breakdown_json(group.browsers)},
                       {"urls", breakdown_json(group.urls)},
                       {"versions", breakdown_json(group.versions)}};
+  object["caused_by"] = hex_or_null(group.caused_by);
+  json::array& merged = object["merged"].emplace_array();
+  for (const errors::Fingerprint member : group.merged) merged.emplace_back(member.hex());
   object["histogram"] = histogram_json(group.histogram, buckets);
   return object;
 }
 
 json::object event_json(const errors::StoredEvent& event) {
-  const auto if_present = [](auto id) { return id ? json::value(id.hex()) : json::value(); };
-  return {{"time", format_time(event.time)},
-          {"source", name_of(event.source)},
-          {"type", event.type},
-          {"message", event.message},
-          {"stack", event.stack},
-          {"frames", frames_json(event.stack)},
-          {"trace_id", if_present(event.trace_id)},
-          {"span_id", if_present(event.span_id)},
-          {"user", event.user},
-          {"url", event.url},
-          {"browser", event.browser},
-          {"version", event.version},
-          {"attributes", to_plain_json(event.attributes)},
-          {"resource", to_plain_json(event.resource)}};
+  json::object object{{"id", SpanId{event.id ^ static_cast<uint64_t>(unix_nanos(event.time))}.hex()},
+                      {"time", format_time(event.time)},
+                      {"source", name_of(event.source)},
+                      {"type", event.type},
+                      {"message", event.message},
+                      {"stack", event.stack},
+                      {"echo", event.standing == errors::Standing::kEcho},
+                      {"caused_by", hex_or_null(event.caused_by)},
+                      {"trace_id", hex_or_null(event.trace_id)},
+                      {"span_id", hex_or_null(event.span_id)},
+                      {"user", event.user},
+                      {"url", event.url},
+                      {"browser", event.browser},
+                      {"version", event.version},
+                      {"attributes", to_plain_json(event.attributes)},
+                      {"resource", to_plain_json(event.resource)}};
+  add_stack(event, object);
+  return object;
 }
 
 json::array counts_json(const std::vector<errors::ValueCount>& counts) {

@@ -1,31 +1,50 @@
+#include <map>
+#include <set>
+
+#include "api/json_body.h"
 #include "api/native/error_json.h"
 #include "api/native/query.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "errors/search/groups.h"
-#include "errors/search/suggestions.h"
 #include "errors/search/triage.h"
+#include "errors/search/values.h"
 #include "net/paging.h"
+#include "traces/analysis/versions.h"
+#include "traces/layout/trace_summary.h"
 
 namespace spanfold::api {
 namespace {
 
 using namespace std::chrono_literals;
 
-errors::Fingerprint fingerprint_in(const Request& request) {
-  const std::string& text = request.segments.at("fingerprint");
+errors::Fingerprint fingerprint_from(std::string_view text) {
   const auto fingerprint = errors::Fingerprint::from_hex(text);
   if (!fingerprint) fail(Fault::kInvalid, "a fingerprint is 16 hex digits, not {}", excerpt(text));
   return *fingerprint;
+}
+
+errors::Fingerprint fingerprint_in(const Request& request) {
+  return fingerprint_from(request.segments.at("fingerprint"));
 }
 
 Duration default_error_window(const Parameters& parameters) {
   return parameters.peek("trace_id") && !parameters.peek("from") && !parameters.peek("to") ? kAllTime : 1h;
 }
 
-query::Predicate error_filter(Parameters& parameters) {
-  return parse_filters(parameters.terms(names_of(errors::error_keys())), errors::error_keys());
-}
+// Which events a request asks about.
+struct Selection {
+  explicit Selection(Parameters& parameters)
+      : filter(parse_filters(parameters.terms(names_of(errors::error_keys())), errors::error_keys())),
+        with_echoes(parameters.flag("echo")) {}
+
+  errors::Search plan(store::Reader& reader, Window window) const {
+    return errors::Search::plan(reader, window, filter, with_echoes);
+  }
+
+  query::Predicate filter;
+  bool with_echoes;
+};
 
 int64_t step_seconds(const Buckets& buckets) { return buckets.step() / 1s; }
 
@@ -33,15 +52,14 @@ Reply get_error_groups(const Services& services, Request& request) {
   Parameters& parameters = request.parameters;
   const Paging paging(parameters, default_error_window(parameters), 20);
   errors::PageRequest wanted{
-      .sort = static_cast<errors::Sort>(parameters.choice("sort", {"last_seen", "count", "users"})),
+      .sort = static_cast<errors::Sort>(parameters.choice("sort", {"last_seen", "count", "users", "first_seen"})),
       .limit = paging.limit()};
   if (const auto after = paging.after<errors::Rank>()) wanted.after = std::get<0>(*after);
   const Buckets buckets(paging.window(), parameters.duration("step"));
-  const query::Predicate filter = error_filter(parameters);
+  const Selection selection(parameters);
 
   store::Reader reader = begin_query(services, request);
-  const errors::GroupPage page =
-      list_groups(reader, errors::Search::plan(reader, paging.window(), filter), buckets, wanted);
+  const errors::GroupPage page = list_groups(reader, selection.plan(reader, paging.window()), buckets, wanted);
   // As one tree, a long page's histograms would take several times the memory of their text.
   JsonWriter out;
   out.begin_object().key("groups").begin_array();
@@ -55,53 +73,91 @@ Reply get_error_groups(const Services& services, Request& request) {
 
 // `change` runs once the parameters have proved right.
 Reply error_group_reply(const Services& services, Request& request,
-                        const std::function<void(errors::Fingerprint)>& change) {
+                        const std::function<void(store::Reader&, errors::Fingerprint)>& change) {
+  constexpr size_t kMostFacets = 20;
   const errors::Fingerprint fingerprint = fingerprint_in(request);
   const Window window = request.parameters.window(default_error_window(request.parameters));
   const Buckets buckets(window, request.parameters.duration("step"));
-  const query::Predicate filter = error_filter(request.parameters);
+  const Selection selection(request.parameters);
+  std::map<std::string, query::Field> facets;
+  for (const std::string& key : request.parameters.texts("facet"))
+    facets.emplace(key, parse_field(key, errors::error_keys()));
+  if (facets.size() > kMostFacets)
+    fail(Fault::kInvalid, "facet is given {} times: give it at most {}", facets.size(), kMostFacets);
+  const int64_t values = request.parameters.integer("facet_limit", 1, Paging::kLargestLimit).value_or(50);
 
   store::Reader reader = begin_query(services, request);
-  const errors::Search search = errors::Search::plan(reader, window, filter);
-  if (change) change(fingerprint);
-  json::object body = group_json(find_group(reader, search, buckets, fingerprint), buckets);
+  if (change) change(reader, fingerprint);
+  const errors::Search search = selection.plan(reader, window);
+  const errors::Group group = find_group(reader, search, buckets, fingerprint);
+  json::object body = group_json(group, buckets);
   body["step_s"] = step_seconds(buckets);
+  for (const auto& [key, field] : facets) {
+    if (!body.contains("facets")) body["facets"].emplace_object();
+    body["facets"].as_object()[key] = counts_json(spread_of(reader, search, group.fingerprint, field, values));
+  }
   return query_reply(std::move(body), reader, window);
 }
 
 Reply get_error_group(const Services& services, Request& request) { return error_group_reply(services, request, {}); }
 
-errors::State state_in(std::string_view body) {
-  const json::value change = parse_json(body);
+errors::State state_in(const JsonBody& body) {
   for (const errors::State state : {errors::State::kOpen, errors::State::kResolved, errors::State::kIgnored}) {
-    if (change == json::object{{"state", errors::kStateNames[std::to_underlying(state)]}}) return state;
+    if (body.text("state") == errors::kStateNames[std::to_underlying(state)]) return state;
   }
-  fail(Fault::kInvalid, R"(the body must be {{"state": STATE}}, with "open", "resolved" or "ignored")");
+  fail(Fault::kInvalid, R"(`state` must be "open", "resolved" or "ignored")");
 }
 
 Reply patch_error_group(const Services& services, Request& request) {
-  const errors::State state = state_in(request.body);
-  return error_group_reply(services, request, [&](errors::Fingerprint fingerprint) {
-    errors::set_state(services.store, request.tenant, fingerprint, state);
+  const errors::State state = state_in(JsonBody(request.body, {"state"}));
+  return error_group_reply(services, request, [&](store::Reader& reader, errors::Fingerprint fingerprint) {
+    set_state(services.store, request.tenant, errors::GroupView(reader).group_of(fingerprint), state,
+              std::bind_front(traces::first_spans_by_version, std::ref(reader)));
   });
+}
+
+Reply merge_error_group(const Services& services, Request& request) {
+  const errors::Fingerprint into = fingerprint_from(JsonBody(request.body, {"into"}).required_text("into"));
+  return error_group_reply(services, request, [&](store::Reader&, errors::Fingerprint fingerprint) {
+    errors::merge_groups(services.store, request.tenant, fingerprint, into);
+  });
+}
+
+Reply unmerge_error_group(const Services& services, Request& request) {
+  return error_group_reply(services, request, [&](store::Reader&, errors::Fingerprint fingerprint) {
+    errors::undo_merge(services.store, request.tenant, fingerprint);
+  });
+}
+
+// An SDK names a trace whether or not it sends one, and a trace may have expired.
+std::set<TraceId> stored_traces_of(store::Reader& reader, const std::vector<errors::StoredEvent>& events) {
+  std::vector<TraceId> named;
+  for (const errors::StoredEvent& event : events) {
+    if (event.trace_id) named.push_back(event.trace_id);
+  }
+  std::set<TraceId> stored;
+  for (const traces::Placement& trace : traces::locate(reader, named)) stored.insert(trace.trace_id);
+  return stored;
 }
 
 Reply get_error_events(const Services& services, Request& request) {
   const errors::Fingerprint fingerprint = fingerprint_in(request);
   const Paging paging(request.parameters, default_error_window(request.parameters));
-  const query::Predicate filter = error_filter(request.parameters);
+  const Selection selection(request.parameters);
 
   store::Reader reader = begin_query(services, request);
   Arena arena;
-  std::vector<errors::StoredEvent> events =
-      list_events(reader, errors::Search::plan(reader, paging.window(), filter), fingerprint, paging.limit() + 1, arena,
-                  paging.after<Timestamp, uint64_t>());
+  std::vector<errors::StoredEvent> events = list_events(reader, selection.plan(reader, paging.window()), fingerprint,
+                                                        paging.limit() + 1, arena, paging.after<Timestamp, uint64_t>());
   json::object body{{"events", json::array()}, {"next_cursor", nullptr}};
   if (events.size() > paging.limit()) {
     events.pop_back();
     body["next_cursor"] = paging.cursor(events.back().time, events.back().id);
   }
-  for (const errors::StoredEvent& event : events) body["events"].as_array().push_back(event_json(event));
+  const std::set<TraceId> stored = stored_traces_of(reader, events);
+  for (const errors::StoredEvent& event : events)
+    body["events"].as_array().emplace_back(event_json(event)).as_object()["has_trace"] =
+        stored.contains(event.trace_id);
   return query_reply(std::move(body), reader, paging.window());
 }
 
@@ -126,7 +182,9 @@ void add_error_routes(Routes& routes, const Services& services) {
   add("GET", "/api/v1/errors", TokenScope::kRead, get_error_groups);
   add("GET", "/api/v1/errors/suggest", TokenScope::kRead, get_error_suggestions);
   add("GET", "/api/v1/errors/{fingerprint}", TokenScope::kRead, get_error_group);
-  add("PATCH", "/api/v1/errors/{fingerprint}", TokenScope::kAdmin, patch_error_group);
+  add("PATCH", "/api/v1/errors/{fingerprint}", TokenScope::kMember, patch_error_group);
+  add("POST", "/api/v1/errors/{fingerprint}/merge", TokenScope::kMember, merge_error_group);
+  add("DELETE", "/api/v1/errors/{fingerprint}/merge", TokenScope::kMember, unmerge_error_group);
   add("GET", "/api/v1/errors/{fingerprint}/events", TokenScope::kRead, get_error_events);
 }
 

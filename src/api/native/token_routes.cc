@@ -19,10 +19,10 @@ json::object token_json(const Token& token) {
 }
 
 TokenScope grantable_scope(std::string_view name) {
-  for (const TokenScope scope : {TokenScope::kIngest, TokenScope::kRead, TokenScope::kAdmin}) {
+  for (const TokenScope scope : access::kGrantableScopes) {
     if (name_of(scope) == name) return scope;
   }
-  fail(Fault::kInvalid, "`scope` is {}: give ingest, read or admin", excerpt(name));
+  fail(Fault::kInvalid, "`scope` is {}: give browser, ingest, ci, read, member or admin", excerpt(name));
 }
 
 std::string checked_viewer(const std::string& viewer) {

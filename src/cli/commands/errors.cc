@@ -45,6 +45,8 @@ void print_error_group(const json::object& group) {
   };
   line("State", cell(group.at("state")));
   line("Service", cell(group.at("service")));
+  line("Caused by", cell(group.at("caused_by")));
+  for (const json::value& member : group.at("merged").as_array()) line("Includes", cell(member));
   line("First seen ever", time_cell(group.at("first_seen_ever")));
   line("First version", cell(group.at("first_version")));
   line("Events in window", figure_cell(group.at("count")));
@@ -52,6 +54,9 @@ void print_error_group(const json::object& group) {
   line("Versions", breakdown_cell(group.at("versions")));
   line("Browsers", breakdown_cell(group.at("browsers")));
   line("URLs", breakdown_cell(group.at("urls")));
+  if (!group.contains("facets")) return;
+  for (const auto& [key, values] : group.at("facets").as_object())
+    line(printable(key) + " ", breakdown_cell(json::object{{"top", values}, {"distinct", values.as_array().size()}}));
 }
 
 void print_error_events(const json::array& events) {
@@ -60,6 +65,8 @@ void print_error_events(const json::array& events) {
     fmt::print("\n");
     for (const std::string_view line : split(stack, '\n')) fmt::print("  {}\n", printable(trim(line)));
   }
+  for (const json::value& problem : events.front().at("source_map_problems").as_array())
+    fmt::print("\n{}\n", printable(cell(problem)));
   Table table({"TIME", "TRACE", "USER", "MESSAGE"});
   for (const json::value& event : events) {
     table.add(
@@ -70,15 +77,23 @@ void print_error_events(const json::array& events) {
 }
 
 void add_error_command(Command& program) {
-  Command& command = program.add("error", "Show one error group, or resolve, ignore or reopen it",
+  Command& command = program.add("error", "Show one error group, or resolve, ignore, reopen or merge it",
                                  "spanfold error 7fa3a3d5275eda0a --from now-7d\n"
                                  "spanfold error 7fa3a3d5275eda0a --set-state resolved");
   const std::string& fingerprint = command.argument("FINGERPRINT", "As `spanfold errors` lists it");
   const std::string& state = command.text("--set-state STATE", "resolved, ignored or open");
-  const auto api = ApiOptions(command).window().filters().json();
-  command.action([api, &fingerprint, &state] {
+  const std::string& into = command.text("--merge-into FINGERPRINT", "Make its events part of another group");
+  const bool& unmerge = command.flag("--unmerge", "Undo that");
+  const auto api = ApiOptions(command)
+                       .window()
+                       .parameters("--facet KEY", "Also count a key's values, as attr.plan")
+                       .filters()
+                       .json();
+  command.action([api, &fingerprint, &state, &into, &unmerge] {
     const std::string path = "/api/v1/errors/" + percent_encode(fingerprint);
     client::Client client = api.client();
+    if (!into.empty()) client.post(path + "/merge", json::object{{"into", into}});
+    if (unmerge) client.send({"DELETE", path + "/merge"});
     if (!state.empty()) {
       const std::string body = to_text(json::object{{"state", state}});
       client.send({.method = "PATCH", .path = path, .content_type = "application/json", .body = body});
@@ -86,6 +101,7 @@ void add_error_command(Command& program) {
     api.print(client.get(path, api.query()), [&](const json::object& group) {
       print_error_group(group);
       client::Query newest = api.query();
+      std::erase_if(newest, [](const auto& parameter) { return parameter.first == "facet"; });
       newest.emplace_back("limit", "10");
       print_error_events(client.get(path + "/events", newest).at("events").as_array());
     });
@@ -102,7 +118,7 @@ void add_errors_commands(Command& program) {
   const auto api = ApiOptions(command)
                        .window()
                        .paging()
-                       .parameter("--sort KEY", "last_seen (default), count or users")
+                       .parameter("--sort KEY", "last_seen (default), first_seen, count or users")
                        .filters()
                        .json();
   command.action([api] { return api.show("/api/v1/errors", print_error_groups); });

@@ -44,6 +44,7 @@ struct NetworkFlags {
   const std::string& grpc_listen = command.text("--grpc-listen HOST:PORT", "OTLP/gRPC, or `off`", "127.0.0.1:4317");
   const std::string& tls_cert = command.text("--tls-cert FILE", "A PEM certificate chain: both ports then use TLS");
   const std::string& tls_key = command.text("--tls-key FILE", "The certificate's PEM key");
+  const std::string& public_url = command.text("--public-url URL", "Where people reach this server, for links to it");
   const Duration& client_timeout = command.duration("--client-timeout DURATION", "How long a client may stall", "30s");
 
   static net::Address address(std::string_view flag, const std::string& text) {
@@ -58,6 +59,11 @@ struct NetworkFlags {
     if (grpc_listen != "off") options.grpc_listen = address("--grpc-listen", grpc_listen);
     if (!tls_cert.empty()) options.tls = {read_file(tls_cert), read_file(tls_key)};
     options.client_timeout = client_timeout;
+    if (!public_url.empty() && !public_url.starts_with("http://") && !public_url.starts_with("https://"))
+      throw WrongCall(
+          fmt::format("--public-url is {}: give one such as https://spanfold.example", excerpt(public_url)));
+    options.api.public_url = public_url.substr(0, public_url.find_last_not_of('/') + 1);
+    options.api.has_tls = options.tls.has_value();
   }
 };
 
@@ -71,6 +77,7 @@ struct AccessFlags {
   const std::vector<std::string>& hosts = command.texts("--allow-host NAME", "A further Host to answer without tokens");
   const std::vector<std::string>& origins = command.texts("--cors-origin ORIGIN", "Pages that may send telemetry");
   const uint64_t& ingest_limit = command.size("--ingest-limit SIZE", "What each tenant may send a second");
+  const uint64_t& browser_limit = command.size("--browser-limit SIZE", "The same, for its browser tokens", "1MiB");
 
   static std::string secret(std::string_view flag, const std::string& text) {
     const auto fits_a_header = [](char c) { return c > ' ' && c <= '~'; };
@@ -101,6 +108,7 @@ struct AccessFlags {
     options.tokens = {secret("--admin-token", admin_token), secret("--metrics-token", metrics_token)};
     options.no_auth = no_auth;
     options.ingest_rate = ingest_limit;
+    options.browser_rate = browser_limit;
     options.gate.cors_origins = origins;
     options.gate.hosts = hosts;
     for (const net::Address& address : {options.listen, options.grpc_listen.value_or(options.listen)}) {
@@ -136,16 +144,17 @@ void add_serve_command(Command& program) {
       command.size("--max-disk SIZE", "Past this, logs, misdated rows and then the oldest days are dropped");
   const std::string& logs =
       command.text("--logs traced|errors", "Which logs to store: all that name a trace, or only errors", "traced");
+  const bool& no_scrub = command.flag("--no-scrub", "Store the passwords and tokens that Sentry's SDKs send");
   const bool& no_backfill = command.flag("--no-backfill", "Leave missing rollups to `spanfold backfill`");
   const bool& demo =
       command.flag("--demo", "Fill a new store with a day of a generated shop's traffic, and a live trickle");
   command.allow_config_file();
-  command.action([store, network, access, &max_disk, &logs, &no_backfill, &demo] {
+  command.action([store, network, access, &max_disk, &logs, &no_scrub, &no_backfill, &demo] {
     if (logs != "traced" && logs != "errors") throw WrongCall("--logs must be traced or errors, not " + excerpt(logs));
     app::Options options{.store = store.options(),
                          .jobs = {.max_disk = max_disk, .backfill = !no_backfill},
                          .demo = demo,
-                         .keeps_all_logs = logs == "traced"};
+                         .api = {.keeps_all_logs = logs == "traced", .scrubs = !no_scrub}};
     network.apply(options);
     access.apply(options);
     return serve(options);

@@ -34,7 +34,9 @@ void print_tokens(const json::object& reply) {
 void add_token_create(Command& family) {
   Command& command = family.add("create", "Make a token for a tenant, and print it",
                                 "spanfold token create --tenant acme --scope ingest --name collector");
-  const std::string& scope = command.choice("--scope ingest|read|admin", "What it allows", {"ingest", "read", "admin"});
+  const std::string& scope =
+      command.choice("--scope SCOPE", "What it allows: browser, ingest, ci, read, member or admin",
+                     {"browser", "ingest", "ci", "read", "member", "admin"});
   const std::string& name = command.text("--name TEXT", "What it is for");
   const std::string& viewer = command.text("--viewer USER_ID|anonymous", "Limit activity to what this person may see");
   const auto api = ApiOptions(command).json();

@@ -77,14 +77,14 @@ bool is_value_by_shape(std::string_view text) {
 // Values by their neighbours.
 
 // A word with those around it. Past either end of the message they are empty.
-struct Place {
+struct Neighbourhood {
   const Word& second_last;
   const Word& last;
   const Word& word;
   const Word& next;
 };
 
-bool is_status_code(const Place& at) {
+bool is_status_code(const Neighbourhood& at) {
   static const Vocabulary kCode(R"([1-5]\d\d)");
   static const Vocabulary kLead = ending_in("status|code|statuscode|http");
   static const Vocabulary kProtocol(R"((?i)HTTP/[\d.]+)");
@@ -103,7 +103,7 @@ bool names_a_cause(std::string_view key) {
 }
 
 // Quotes hold a value, unless they hold a key, a cause, a name from the program or the whole message.
-bool quotes_wording(const Place& at) {
+bool quotes_wording(const Neighbourhood& at) {
   static const Vocabulary kProgramPart(
       "(?i)attribute|property|method|function|class|module|package|symbol|variable|argument|bean|column|relation|"
       "constraint|reading|setting|invoke");
@@ -116,7 +116,7 @@ bool quotes_wording(const Place& at) {
 }
 
 // The `ada` of `no cart for user ada` and `user ada not found`, but not the `profile` of `user profile not found`.
-bool is_someones_name(const Place& at) {
+bool is_someones_name(const Neighbourhood& at) {
   static const Vocabulary kOwner = ending_in("user|username|tenant|customer|account|host|hostname|id");
   static const Vocabulary kGrammar(
       "(?i)an?|the|this|that|and|or|but|if|as|at|by|for|from|in|into|of|on|to|with|without|via|after|before|when|while|"
@@ -142,7 +142,7 @@ bool continues_value(const Word& word) {
   return kUnit.has(word.text);
 }
 
-bool is_address_part(const Place& at) {
+bool is_address_part(const Neighbourhood& at) {
   static const Vocabulary kHex("[[:xdigit:]]{2}|[[:xdigit:]]{4}");
   const auto joined = [](std::string_view gap, const Word& other) {
     return (gap == ":" || gap == "::") && std::ranges::all_of(other.text, is_hex_digit);
@@ -150,7 +150,7 @@ bool is_address_part(const Place& at) {
   return (joined(at.word.gap, at.last) || joined(at.next.gap, at.next)) && kHex.has(at.word.text);
 }
 
-bool is_assigned(const Place& at) {
+bool is_assigned(const Neighbourhood& at) {
   static const Vocabulary kFlag("(?i)true|false");
   if (at.word.gap == "=") return !names_a_cause(at.last.text);
   return at.word.gap.find_first_of(":=") != std::string_view::npos && kFlag.has(at.word.text);
@@ -172,12 +172,12 @@ class Masker {
     words.insert(words.begin(), 2, Word{});
     words.emplace_back();
     for (size_t i = 2; i + 1 < words.size() && words_ < kMostWords; ++i) {
-      add(Place{words[i - 2], words[i - 1], words[i], words[i + 1]});
+      add(Neighbourhood{words[i - 2], words[i - 1], words[i], words[i + 1]});
     }
   }
 
  private:
-  void add(const Place& at) {
+  void add(const Neighbourhood& at) {
     const std::string_view text = at.word.text;
     if (is_status_code(at)) return keep(text);
     if (at.word.quoted) return quotes_wording(at) ? add(text) : hide();

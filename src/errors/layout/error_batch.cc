@@ -10,6 +10,8 @@
 #include "errors/grouping/browser.h"
 #include "errors/grouping/stored_hash.h"
 #include "errors/layout/error_table.h"
+#include "errors/layout/heirs.h"
+#include "errors/sourcemaps/mapping.h"
 #include "model/attribute_json.h"
 #include "model/conventions.h"
 
@@ -34,7 +36,7 @@ uint64_t id_of_report(const ErrorEvent& event, Attributes resource) {
 
 // What the span's errors copy from it and from its resource.
 uint64_t inherited_size(const Span& span, const Origin& origin) {
-  const size_t exceptions = std::ranges::count(span.events, "exception", &SpanEvent::name);
+  const size_t exceptions = std::ranges::count_if(span.events, reports_exception);
   const size_t errors = exceptions == 0 && span.status == SpanStatus::kError ? 1 : exceptions;
   return errors == 0 ? 0 : errors * (size_of(span.attributes) + size_of(origin.resource));
 }
@@ -53,13 +55,15 @@ Aliases aliases_of(const ErrorEvent& event) {
   const bool is_log = event.source == ErrorSource::kLog;
   if (!event.span_id || (!is_log && event.source != ErrorSource::kSpanEvent)) return {};
   const uint64_t name = stored_hash_of({event.trace_id.bytes(), event.span_id.bytes(), event.type, event.message});
-  return {is_log ? ~name : name, is_log ? name : ~name, event.source};
+  // A stored log stands for the span's report only if it would be in the same group.
+  const uint64_t in_full = stored_hash(event.stack) ^ name;
+  return {is_log ? in_full : name, is_log ? name : in_full, event.source};
 }
 
 }  // namespace
 
-ErrorBatch::ErrorBatch(Tenant tenant, Duration retention, Tally& tally)
-    : Batch(error_target(), std::move(tenant), retention), tally_(tally) {}
+ErrorBatch::ErrorBatch(Tenant tenant, Duration retention, Tally& tally, Knowledge knowledge)
+    : Batch(error_target(), std::move(tenant), retention), tally_(tally), knowledge_(knowledge) {}
 
 void ErrorBatch::add(const ErrorEvent& event, const Origin& origin) {
   // Nobody can set the clock of a visitor's device.
@@ -70,6 +74,7 @@ void ErrorBatch::add(const ErrorEvent& event, const Origin& origin) {
   }
   inherit(size_of(origin.resource));
   add_event(timed, id_of_report(event, origin.resource), origin.resource);
+  arena_.reset();
 }
 
 bool ErrorBatch::can_hold_errors_of(const Span& span, const Origin& origin) {
@@ -98,20 +103,29 @@ void ErrorBatch::inherit(uint64_t bytes) {
   }
 }
 
-void ErrorBatch::add_event(const ErrorEvent& event, uint64_t id, Attributes resource) {
+void ErrorBatch::add_event(const ErrorEvent& sent, uint64_t id, Attributes resource) {
   const Deployment deployment = deployment_of(resource);
+  ErrorEvent event = with_plain_stack(sent, arena_);
+  const Mapping mapping = knowledge_.maps != nullptr
+                              ? apply_maps(*knowledge_.maps, tenant(), deployment.version, event, arena_)
+                              : Mapping();
+  const Grouping grouping = group(deployment.service, event);
+  const Fingerprint fingerprint = fingerprint_of(event, grouping);
+
   add_row({.identity = event_identity(tenant(), event.time, id), .locator = id, .time = event.time});
-  fingerprint_.add(fingerprint_of(deployment.service, event));
+  fingerprint_.add(knowledge_.heirs != nullptr ? knowledge_.heirs->group_of(tenant(), fingerprint) : fingerprint);
   time_.add(event.time);
+  arrived_.add(arrival());
   id_.add(id);
-  alias_.add(aliases_.emplace_back(aliases_of(event)).alias);
+  alias_.add(aliases_.emplace_back(aliases_of(sent)).alias);
   source_.add(event.source);
   service_.add(deployment.service);
   env_.add(deployment.env);
   version_.add(deployment.version);
-  type_.add(event.type);
-  message_.add(event.message);
+  type_.add(grouping.type);
+  message_.add(grouping.message);
   stack_.add(event.stack);
+  mapping_.add(mapping.encode());
   trace_id_.add(event.trace_id);
   span_id_.add(event.span_id);
   add_context(event.attributes, resource);
@@ -122,7 +136,7 @@ void ErrorBatch::add_context(Attributes attributes, Attributes resource) {
     const std::string_view own = first_text(attributes, keys);
     return own.empty() ? first_text(resource, keys) : own;
   };
-  const std::string_view user = text_of({"user.id", "enduser.id"});
+  const std::string_view user = text_of({kUserKeys[0], kUserKeys[1]});
   const std::string_view url = text_of({"url.full", "http.url", "url.path", "http.target"});
   user_.add(user);
   user_hash_.add(user.empty() ? 0 : stored_hash(user));

@@ -21,11 +21,20 @@ struct Aliases {
   ErrorSource source{};
 };
 
+class Heirs;
+class MapLibrary;
+
+// What grouping draws on besides an event itself. Either may be null.
+struct Knowledge {
+  MapLibrary* maps = nullptr;
+  const Heirs* heirs = nullptr;
+};
+
 // Groups errors and turns them into rows of the error table. What it rejects or repairs is counted in `tally`, which
 // must last until the final `add`. Adding throws kTooLarge past the size of any real request.
 class ErrorBatch final : public ingest::Batch, public ErrorSink {
  public:
-  ErrorBatch(Tenant tenant, Duration retention, Tally& tally);
+  ErrorBatch(Tenant tenant, Duration retention, Tally& tally, Knowledge knowledge = {});
 
   void add(const ErrorEvent& event, const Origin& origin) override;
   // False for a span whose errors would be too large even in a request of their own.
@@ -38,16 +47,18 @@ class ErrorBatch final : public ingest::Batch, public ErrorSink {
 
  private:
   void inherit(uint64_t bytes);
-  void add_event(const ErrorEvent& event, uint64_t id, Attributes resource);
+  void add_event(const ErrorEvent& sent, uint64_t id, Attributes resource);
   void add_context(Attributes attributes, Attributes resource);
 
   Tally& tally_;
+  Knowledge knowledge_;
   Arena arena_;
   std::vector<Aliases> aliases_;
   uint64_t inherited_bytes_ = 0;
 
   engine::Values<Fingerprint> fingerprint_{*this, "fingerprint", "UInt64"};
   engine::Values<Timestamp> time_{*this, "time", "Int64"};
+  engine::Values<Timestamp> arrived_{*this, "arrived", "Int64"};
   engine::Values<uint64_t> id_{*this, "id", "UInt64"};
   engine::Values<uint64_t> alias_{*this, "alias", "UInt64"};
   engine::Values<ErrorSource> source_{*this, "source",
@@ -62,6 +73,7 @@ class ErrorBatch final : public ingest::Batch, public ErrorSink {
   engine::Values<uint64_t> user_hash_{*this, "user_hash", "UInt64"};
   engine::Texts message_{*this, "message"};
   engine::Texts stack_{*this, "stack"};
+  engine::Texts mapping_{*this, "mapping"};
   engine::Values<TraceId> trace_id_{*this, "trace_id", "UInt128"};
   engine::Values<SpanId> span_id_{*this, "span_id", "UInt64"};
   ingest::AttributeColumns attributes_{*this};

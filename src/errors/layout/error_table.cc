@@ -33,25 +33,26 @@ void find_stored_events(store::Reader& reader, std::span<const ingest::RowKey> k
 }
 
 // A new row that may duplicate another.
-struct Report {
+struct Candidate {
   Aliases names;
   Timestamp time;
   size_t batch;
   uint32_t row;
 };
 
-std::string_view counterpart_source(const Report& report) {
+std::string_view counterpart_source(const Candidate& report) {
   if (report.names.source == ErrorSource::kSentry) return name_of(ErrorSource::kSentry);
   return name_of(report.names.source == ErrorSource::kLog ? ErrorSource::kSpanEvent : ErrorSource::kLog);
 }
 
 // Naming the sources spares the search where a tenant has nothing of the other kind.
-void find_counterparts(store::Reader& reader, std::span<const Report> reports, std::unordered_set<uint64_t>& aliases) {
+void find_counterparts(store::Reader& reader, std::span<const Candidate> reports,
+                       std::unordered_set<uint64_t>& aliases) {
   constexpr std::chrono::days kFurthestApart(1);
-  const auto [first, last] = std::ranges::minmax(reports | std::views::transform(&Report::time));
+  const auto [first, last] = std::ranges::minmax(reports | std::views::transform(&Candidate::time));
   std::set<std::string_view> sources;
   std::vector<uint64_t> counterparts;
-  for (const Report& report : reports) {
+  for (const Candidate& report : reports) {
     sources.insert(counterpart_source(report));
     counterparts.push_back(report.names.counterpart);
   }
@@ -61,15 +62,17 @@ void find_counterparts(store::Reader& reader, std::span<const Report> reports, s
                 [&](uint64_t alias) { aliases.insert(alias); });
 }
 
-std::vector<Report> duplicates_among(store::Reader& reader, std::vector<Report> reports) {
+std::vector<Candidate> duplicates_among(store::Reader& reader, std::vector<Candidate> reports) {
   std::unordered_set<uint64_t> aliases;
   for (const auto some : pieces_of(reports, kMostListedValues)) find_counterparts(reader, some, aliases);
   // Given the choice, keep the span's report, which knows the user and the URL.
-  std::ranges::stable_sort(reports, {}, [](const Report& report) { return report.names.source; });
-  std::vector<Report> duplicates;
-  for (const Report& report : reports) {
+  std::ranges::stable_sort(reports, {}, [](const Candidate& report) { return report.names.source; });
+  std::vector<Candidate> duplicates;
+  for (const Candidate& report : reports) {
     if (aliases.contains(report.names.counterpart)) {
       duplicates.push_back(report);
+      // A log stands for one of a span's throws.
+      if (report.names.source == ErrorSource::kSpanEvent) aliases.erase(report.names.counterpart);
     } else {
       aliases.insert(report.names.alias);
     }
@@ -79,7 +82,7 @@ std::vector<Report> duplicates_among(store::Reader& reader, std::vector<Report> 
 
 void drop_duplicate_reports(store::Store& store, std::span<const ingest::Batch* const> batches,
                             std::span<std::vector<uint32_t>> new_rows) {
-  std::map<Tenant, std::vector<Report>> by_tenant;
+  std::map<Tenant, std::vector<Candidate>> by_tenant;
   for (size_t i = 0; i < batches.size(); ++i) {
     const auto& batch = dynamic_cast<const ErrorBatch&>(*batches[i]);
     for (const uint32_t row : new_rows[i]) {
@@ -90,7 +93,7 @@ void drop_duplicate_reports(store::Store& store, std::span<const ingest::Batch* 
   std::set<std::pair<size_t, uint32_t>> dropped;
   for (auto& [tenant, reports] : by_tenant) {
     store::Reader reader(store, tenant, {.workload = engine::Workload::kIngest});
-    for (const Report& duplicate : duplicates_among(reader, std::move(reports)))
+    for (const Candidate& duplicate : duplicates_among(reader, std::move(reports)))
       dropped.emplace(duplicate.batch, duplicate.row);
   }
   for (size_t i = 0; i < batches.size(); ++i) {

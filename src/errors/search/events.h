@@ -31,6 +31,9 @@ struct StoredEvent {
   std::string version;
   Attributes attributes;
   Attributes resource;
+  Standing standing{};
+  Fingerprint caused_by;
+  std::string mapping;  // For Mapping::decode.
 };
 
 // A group's matching events, newest first, from just past `after`. Throws kNotFound for a group without any event.

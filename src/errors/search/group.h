@@ -16,6 +16,14 @@ enum class State : int8_t { kOpen, kResolved, kIgnored, kRegressed };
 
 inline constexpr std::array<std::string_view, 4> kStateNames{"open", "resolved", "ignored", "regressed"};
 
+// What its trace says of an event. The numbers are stored.
+enum class Standing : int8_t {
+  kOrigin,
+  kConsequence,  // Failed spans lead down from it to another error.
+  kEcho,         // A failed span that only repeats another error.
+  kDuplicate,    // A further report of a throw that is counted.
+};
+
 struct ValueCount {
   std::string value;
   uint64_t count = 0;
@@ -51,6 +59,8 @@ struct Group {
   Timestamp first_seen_ever;
   std::string first_version;
   State state = State::kOpen;
+  Fingerprint caused_by;  // Of the newest event.
+  std::vector<Fingerprint> merged;
 
   bool operator==(const Group&) const = default;
 };

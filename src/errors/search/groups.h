@@ -19,7 +19,7 @@ struct GroupPage {
 GroupPage list_groups(store::Reader& reader, const Search& search, const Buckets& buckets, const PageRequest& page);
 
 // Throws kNotFound for a group without any event. Without a matching one its count is 0, and its newest event of all
-// gives the message.
+// gives the message. A merged group gives the one that it is part of.
 Group find_group(store::Reader& reader, const Search& search, const Buckets& buckets, Fingerprint fingerprint);
 
 }  // namespace spanfold::errors

@@ -3,21 +3,33 @@
 #include <map>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "errors/grouping/fingerprint.h"
-#include "store/reader.h"
+#include "errors/search/group_view.h"
 
+// What holds for a group over all its stored events.
 namespace spanfold::errors {
 
-// When a group was seen in one version, which may be the empty one.
+// When a group was seen in one version of a service. The version may be the empty one.
 struct Sighting {
+  std::string service;
   std::string version;
   Timestamp first;
   Timestamp last;
+  Timestamp sure;  // The latest moment that an event both arrived and was timed after.
 };
 
-// Over all stored events. Each group's versions are in the order of their first events; an unknown group is absent.
-std::map<Fingerprint, std::vector<Sighting>> history_of(store::Reader& reader, std::span<const Fingerprint> groups);
+// Each group's sightings are in the order of their first events; an unknown group is absent.
+std::map<Fingerprint, std::vector<Sighting>> history_of(store::Reader& reader, const GroupView& view,
+                                                        std::span<const Fingerprint> groups);
+// The same for one group. Throws kNotFound if it has no event.
+std::vector<Sighting> require_group(store::Reader& reader, const GroupView& view, Fingerprint group);
+
+// Selects `grouped`, `first_seen` and `first_version` for every group.
+Sql first_sightings(store::Reader& reader, const GroupView& view);
+
+// When each version of a service had its first error.
+std::map<std::string, Timestamp> first_errors_by_version(store::Reader& reader, std::string_view service);
 
 }  // namespace spanfold::errors

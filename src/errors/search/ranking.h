@@ -8,7 +8,7 @@
 
 namespace spanfold::errors {
 
-enum class Sort { kLastSeen, kCount, kUsers };
+enum class Sort { kLastSeen, kCount, kUsers, kFirstSeen };
 
 // A group's place in a list: by `key` descending, then by fingerprint ascending.
 struct Rank {

@@ -1,8 +1,8 @@
 #include "errors/search/triage.h"
 
 #include <algorithm>
+#include <set>
 
-#include "base/error.h"
 #include "base/json.h"
 #include "engine/block.h"
 #include "errors/search/history.h"
@@ -14,14 +14,37 @@ namespace {
 
 struct Resolution {
   Timestamp time;
-  json::array known_versions;
+  json::array old_versions;
 
   // Old versions go on failing until they are replaced, and that is no news.
   bool undone_by(const Sighting& sighting) const {
-    if (sighting.version.empty()) return sighting.last > time;
-    return sighting.first > time && std::ranges::count(known_versions, json::value(sighting.version)) == 0;
+    return sighting.sure > time &&
+           (sighting.version.empty() || std::ranges::count(old_versions, json::value(sighting.version)) == 0);
   }
 };
+
+// Those that the group has, and those that its service was seen in before the last of them.
+std::set<std::string> old_versions_of(store::Reader& reader, const std::vector<Sighting>& history,
+                                      const FirstSpans& first_spans) {
+  std::map<std::string, std::set<std::string>> by_service;
+  for (const Sighting& sighting : history) {
+    if (!sighting.version.empty()) by_service[sighting.service].insert(sighting.version);
+  }
+  std::set<std::string> old;
+  for (const auto& [service, versions] : by_service) {
+    std::map<std::string, Timestamp> firsts = first_spans(service);
+    for (const auto& [version, time] : first_errors_by_version(reader, service)) {
+      Timestamp& first = firsts.try_emplace(version, time).first->second;
+      first = std::min(first, time);
+    }
+    Timestamp latest;
+    for (const std::string& version : versions) latest = std::max(latest, firsts[version]);
+    for (const auto& [version, first] : firsts) {
+      if (first < latest || versions.contains(version)) old.insert(version);
+    }
+  }
+  return old;
+}
 
 struct StateRow : engine::Block {
   engine::Labels tenant{*this, "tenant"};
@@ -33,7 +56,8 @@ struct StateRow : engine::Block {
 
 }  // namespace
 
-std::map<Fingerprint, State> triaged_groups(store::Reader& reader, std::span<const Fingerprint> among) {
+std::map<Fingerprint, State> triaged_groups(store::Reader& reader, const GroupView& view,
+                                            std::span<const Fingerprint> among) {
   std::map<Fingerprint, State> states;
   std::map<Fingerprint, Resolution> resolutions;
   std::vector<Fingerprint> resolved;
@@ -42,12 +66,13 @@ std::map<Fingerprint, State> triaged_groups(store::Reader& reader, std::span<con
       sql("SELECT fingerprint, state, changed, known_versions FROM {} ORDER BY changed DESC LIMIT 1 BY fingerprint",
           rows),
       [&](Fingerprint group, State state, Timestamp changed, std::string_view known_versions) {
+        if (view.group_of(group) != group) return;
         if (state != State::kOpen) states[group] = state;
         if (state != State::kResolved) return;
         resolutions[group] = {changed, parse_json(known_versions).as_array()};
         resolved.push_back(group);
       });
-  for (const auto& [group, sightings] : history_of(reader, resolved)) {
+  for (const auto& [group, sightings] : history_of(reader, view, resolved)) {
     if (std::ranges::any_of(sightings, std::bind_front(&Resolution::undone_by, &resolutions.at(group)))) {
       states[group] = State::kRegressed;
     }
@@ -55,24 +80,20 @@ std::map<Fingerprint, State> triaged_groups(store::Reader& reader, std::span<con
   return states;
 }
 
-void set_state(store::Store& store, const Tenant& tenant, Fingerprint group, State state, Timestamp time) {
+void set_state(store::Store& store, const Tenant& tenant, Fingerprint group, State state, const FirstSpans& first_spans,
+               Timestamp time) {
   store::Reader reader(store, tenant);
-  const auto history = history_of(reader, {&group, 1});
-  if (history.empty()) fail_unknown_group(group);
-  json::array versions;
-  for (const Sighting& sighting : history.at(group)) versions.emplace_back(sighting.version);
+  const std::vector<Sighting> history = require_group(reader, GroupView(reader, /*with_echoes=*/true), group);
+  const std::set<std::string> old =
+      state == State::kResolved ? old_versions_of(reader, history, first_spans) : std::set<std::string>();
 
   StateRow row;
   row.tenant.add(tenant.name());
   row.fingerprint.add(group);
   row.changed.add(time);
   row.state.add(state);
-  row.known_versions.add(to_text(versions));
+  row.known_versions.add(to_text(json::array(old.begin(), old.end())));
   store.engine().insert(store::kErrorStates.name, std::array{row.encode()});
-}
-
-void fail_unknown_group(Fingerprint group) {
-  fail(Fault::kNotFound, "no error group has the fingerprint {}: its events may be past the retention", group.hex());
 }
 
 }  // namespace spanfold::errors

@@ -4,7 +4,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "formats/compression.h"
 #include "formats/sentry/event.h"
+#include "formats/sentry/scrub.h"
+#include "formats/sentry/span.h"
 
 namespace spanfold::formats {
 namespace {
@@ -38,35 +41,132 @@ Element parse_envelope_part(JsonParser& parser, std::string_view text, std::stri
   }
 }
 
-}  // namespace
+// How far the sender's clock is behind. A smaller difference is the time that the request took.
+Duration clock_drift(Element header) {
+  constexpr std::chrono::minutes kLongestDelay(55);
+  const Timestamp sent = sentry::time_at(header, "/sent_at");
+  const Duration drift = now() - sent;
+  return sent != kEarliest && std::chrono::abs(drift) > kLongestDelay ? drift : Duration::zero();
+}
 
-std::string decode_sentry_envelope(std::string_view envelope, uint64_t project, ErrorSink& sink, Tally& tally) {
-  JsonParser parser;
-  const Element header = parse_envelope_part(parser, take_envelope_line(envelope), "the header", tally);
-  std::string event_id(sentry::text_at(header, "/event_id"));
+class ItemReader {
+ public:
+  ItemReader(const SentryIntake& intake, Duration drift) : intake_(intake), drift_(drift) {}
 
-  Decoding decoding(tally);
-  while (!envelope.empty()) {
-    const std::string_view line = take_envelope_line(envelope);
-    if (trim(line).empty()) continue;
-    const Element item_header = parse_envelope_part(parser, line, "an item's header", tally);
-    const std::string_view payload = take_payload(envelope, item_header);
-    if (sentry::text_at(item_header, "/type") != "event") {
-      tally.add(Counter::kSkippedSentryItem);
-      continue;
-    }
-    decoding.reset();
-    const Element body = parse_envelope_part(parser, payload, "the event", tally);
-    ErrorEvent event = sentry::read_event(body, decoding);
-    if (event.sender_id.empty()) event.sender_id = event_id;
-    const Attributes resource = sentry::read_resource(body, event.attributes, project, decoding);
-    if (decoding.past_limit) {
+  void add_event(Element body, std::string_view fallback_id) {
+    outer_.reset();
+    ErrorEvent event = sentry::read_event(body, outer_);
+    if (event.sender_id.empty()) event.sender_id = fallback_id;
+    event.time = moved(event.time, drift_);
+    const Attributes resource = sentry::read_resource(body, event.attributes, intake_.project, outer_);
+    if (outer_.past_limit) {
       fail(Fault::kInvalid, "the event has a value nested over {} deep, or over {} tags: send less context",
            kDeepestValue, kLongestList);
     }
-    sink.add(event, {.resource = resource});
+    if (intake_.scrubs) {
+      for (std::string_view* text : {&event.message, &event.stack}) *text = sentry::scrub(*text, outer_.arena);
+      event.attributes = sentry::scrub(event.attributes, outer_.arena);
+    }
+    intake_.errors.add(event, {.resource = resource});
+  }
+
+  void add_transaction(Element body) {
+    add_first_span(body, sentry::read_transaction);
+    for (const Element span : sentry::items_at(body, {"/spans"})) {
+      inner_.reset();
+      draft_.reset();
+      sentry::read_span(span, draft_, inner_);
+      deliver(inner_);
+    }
+  }
+
+  void add_spans(Element body) {
+    if (!sentry::element_at(body, "/items")) return add_first_span(body, sentry::read_span);
+    for (const Element span : sentry::items_at(body, {"/items"})) add_first_span(span, sentry::read_span);
+  }
+
+ private:
+  static Timestamp moved(Timestamp time, Duration by) {
+    return time == kEarliest ? time : std::clamp(time + by, kEarliest, kLatest);
+  }
+
+  // The first of a resource.
+  void add_first_span(Element body, void (*read)(Element, SpanDraft&, Decoding&)) {
+    outer_.reset();
+    draft_.reset();
+    read(body, draft_, outer_);
+    intake_.spans.set_origin(
+        {.resource = sentry::read_resource(body, draft_.span.attributes, intake_.project, outer_)});
+    deliver(outer_);
+  }
+
+  // Spans move by whole minutes, so that a trace stays in one piece and a retry is a repeat.
+  void deliver(Decoding& decoding) {
+    Span& span = draft_.span;
+    for (Timestamp* time : {&span.start, &span.end})
+      *time = moved(*time, std::chrono::round<std::chrono::minutes>(drift_));
+    if (intake_.scrubs) {
+      span.name = sentry::scrub(span.name, decoding.arena);
+      span.attributes = sentry::scrub(span.attributes, decoding.arena);
+    }
+    draft_.deliver(decoding, intake_.spans);
+  }
+
+  const SentryIntake& intake_;
+  Duration drift_;
+  Decoding outer_{intake_.tally};
+  Decoding inner_{intake_.tally};
+  SpanDraft draft_;
+};
+
+}  // namespace
+
+std::string decode_sentry_envelope(std::string_view envelope, const SentryIntake& intake) {
+  JsonParser parser;
+  const auto parse = [&](std::string_view text, std::string_view part) {
+    return parse_envelope_part(parser, text, part, intake.tally);
+  };
+  const Element header = parse(take_envelope_line(envelope), "the header");
+  std::string event_id(sentry::text_at(header, "/event_id"));
+
+  ItemReader reader(intake, clock_drift(header));
+  while (!envelope.empty()) {
+    const std::string_view line = take_envelope_line(envelope);
+    if (trim(line).empty()) continue;
+    const Element item_header = parse(line, "an item's header");
+    const std::string_view payload = take_payload(envelope, item_header);
+    const std::string_view type = sentry::text_at(item_header, "/type");
+    if (type == "event") {
+      reader.add_event(parse(payload, "the event"), event_id);
+    } else if (type == "transaction") {
+      reader.add_transaction(parse(payload, "the transaction"));
+    } else if (type == "span") {
+      reader.add_spans(parse(payload, "the spans"));
+    } else {
+      intake.tally.add(Counter::kSkippedSentryItem);
+    }
   }
   return event_id;
+}
+
+std::string decode_sentry_event(std::string_view body, const SentryIntake& intake) {
+  const std::optional<std::string> packed = body.starts_with('e') ? decode_base64(trim(body)) : std::nullopt;
+  JsonParser parser;
+  const Element event = parser.parse(packed ? decompress(*packed, Compression::kDeflate) : body, intake.tally);
+  if (!event.is_object()) fail(Fault::kInvalid, "a Sentry event is a JSON object");
+  ItemReader reader(intake, Duration::zero());
+  sentry::text_at(event, "/type") == "transaction" ? reader.add_transaction(event) : reader.add_event(event, "");
+  return std::string(sentry::text_at(event, "/event_id"));
+}
+
+std::string sentry_key_in(std::string_view envelope) {
+  JsonParser parser;
+  Tally ignored;
+  const auto header = parser.try_parse(take_envelope_line(envelope), ignored);
+  std::string_view dsn = header ? sentry::text_at(*header, "/dsn") : "";
+  if (!dsn.contains("://") || !dsn.contains('@')) return "";
+  dsn.remove_prefix(dsn.find("://") + 3);
+  return std::string(dsn.substr(0, dsn.find_first_of(":@")));
 }
 
 }  // namespace spanfold::formats

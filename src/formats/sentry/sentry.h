@@ -7,11 +7,25 @@
 #include "base/counters.h"
 #include "model/error_event.h"
 
-// What Sentry's SDKs send.
+// What Sentry's SDKs send, in OpenTelemetry's terms.
 namespace spanfold::formats {
 
-// Hands on an envelope's events, in OpenTelemetry's terms, and counts its other items. `project` is the number in the
-// DSN. Returns the envelope's event id, if it has one. Throws kInvalid when the envelope or an event can't be read.
-std::string decode_sentry_envelope(std::string_view envelope, uint64_t project, ErrorSink& sink, Tally& tally);
+struct SentryIntake {
+  ErrorSink& errors;
+  SpanSink& spans;
+  Tally& tally;
+  uint64_t project = 1;  // The number in the DSN.
+  bool scrubs = true;    // Keeps passwords and tokens out.
+};
+
+// These return the event's id, if it has one, and throw kInvalid for what can't be read.
+
+// Hands on an envelope's events and spans, and counts its other items.
+std::string decode_sentry_envelope(std::string_view envelope, const SentryIntake& intake);
+// A bare event, as older SDKs post it: JSON, or that in zlib and base64.
+std::string decode_sentry_event(std::string_view body, const SentryIntake& intake);
+
+// The key of the DSN in an envelope's header. Empty if there is none.
+std::string sentry_key_in(std::string_view envelope);
 
 }  // namespace spanfold::formats

@@ -36,7 +36,7 @@ void HttpSession::stop_taking_requests() {
 }
 
 void HttpSession::abandon() {
-  if (state_ == State::kAnswering && exchange_->route && exchange_->route->scope == TokenScope::kIngest) return;
+  if (state_ == State::kAnswering && exchange_->route && is_for_telemetry(exchange_->route->scope)) return;
   exchange_->caller_left.request_stop();
   connection_->close();
 }

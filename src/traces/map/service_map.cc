@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "engine/block.h"
-#include "store/catalog.h"
+#include "store/records.h"
 #include "store/store.h"
 #include "store/tables.h"
 #include "traces/span_filter.h"
@@ -60,14 +60,6 @@ void add_encoded(std::string_view stored, Edges& edges) {
     for (size_t i = 0; i < bins.size(); i += 2)
       traffic.nanos.add(bins[i].to_number<double>(), bins[i + 1].to_number<uint64_t>());
   }
-}
-
-std::vector<Tenant> tenants_with_spans(store::Store& store, const std::stop_token& stop) {
-  std::vector<Tenant> tenants;
-  const Sql names = sql("SELECT DISTINCT tenant FROM {}", Sql::name(store::kSpanShapes.name));
-  store::each_row(store.engine(), names.statement(engine::Workload::kMaintenance, stop),
-                  [&](std::string_view name) { tenants.emplace_back(name); });
-  return tenants;
 }
 
 struct EdgeBlock : engine::Block {
@@ -145,7 +137,7 @@ Edges map_services(store::Reader& reader, Window window) {
 }
 
 void EdgeKeeper::keep(const std::stop_token& stop) {
-  for (const Tenant& tenant : tenants_with_spans(store_, stop)) {
+  for (const Tenant& tenant : store::tenants_in(store_, store::kSpanShapes)) {
     if (Backlog& backlog = backlogs_[tenant]; backlog.next_look <= now()) keep_for(tenant, backlog, stop);
   }
 }

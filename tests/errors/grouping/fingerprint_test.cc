@@ -9,6 +9,11 @@
 namespace spanfold::errors {
 namespace {
 
+std::string grouping_key(std::string_view service, const ErrorEvent& event) { return group(service, event).key; }
+Fingerprint fingerprint_of(std::string_view service, const ErrorEvent& event) {
+  return fingerprint_of(event, group(service, event));
+}
+
 std::string key_of(std::string_view stack, std::string_view message = "boom", std::string_view type = "Error") {
   return grouping_key("shop", {.type = type, .message = message, .stack = stack});
 }
@@ -109,7 +114,7 @@ TEST(Grouping, ARouteInASpansNameIsNoValue) {
   EXPECT_EQ(named("GET /orders/1?a=b"), named("GET /orders/2"));
 }
 
-// Changing this value regroups everyone's errors, which needs a new kGroupingVersion.
+// Changing this value regroups everyone's errors, which needs heirs for the old groups (layout/heirs.h).
 TEST(Fingerprint, IsStable) {
   EXPECT_EQ(fingerprint_of("shop", {.type = "Error", .message = "order 17 not found"}).hex(), "7fa3a3d5275eda0a");
 }

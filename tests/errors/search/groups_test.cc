@@ -44,14 +44,31 @@ struct Model {
   std::map<Fingerprint, Decision> decisions;
   size_t events_when_decided = 0;
 
+  mutable std::map<Fingerprint, State> states;  // Worked out once the events are complete.
+
   State state_of(Fingerprint group) const {
+    if (!states.contains(group)) states[group] = work_out_state(group);
+    return states.at(group);
+  }
+
+  State work_out_state(Fingerprint group) const {
     if (!decisions.contains(group)) return State::kOpen;
     const auto [state, time] = decisions.at(group);
-    std::set<std::string> known;
-    for (size_t i = 0; i < events.size(); ++i) {
-      const bool seen = events[i].time <= time || i < events_when_decided;
-      if (events[i].group == group && seen && !events[i]["version"].empty()) known.insert(events[i]["version"]);
+    const auto before = std::span(events).first(events_when_decided);
+    std::map<std::pair<std::string, std::string>, Timestamp> firsts;  // By service and version.
+    for (const Event& event : before) {
+      Timestamp& first = firsts.try_emplace({event["service"], event["version"]}, event.time).first->second;
+      first = std::min(first, event.time);
     }
+    std::set<std::string> known;
+    for (const Event& event : before) {
+      if (event.group != group || event["version"].empty()) continue;
+      for (const auto& [place, first] : firsts) {
+        if (place.first == event["service"] && first <= firsts.at({event["service"], event["version"]}))
+          known.insert(place.second);
+      }
+    }
+    known.erase("");
     const bool is_back = std::ranges::any_of(events, [&](const Event& event) {
       return event.group == group && event.time > time && !known.contains(event["version"]);
     });
@@ -189,7 +206,9 @@ class GroupsTest : public testing::Test {
       model_.decisions[group] = {
           std::array{State::kResolved, State::kIgnored, State::kResolved, State::kOpen}[below(4)],
           kStart + 48h + 1s * i};
-      set_state(test_store(), tenant_, group, model_.decisions[group].state, model_.decisions[group].time);
+      set_state(
+          test_store(), tenant_, group, model_.decisions[group].state,
+          [](std::string_view) { return std::map<std::string, Timestamp>(); }, model_.decisions[group].time);
     }
     model_.events_when_decided = model_.events.size();
     add_events(1000, 96h);

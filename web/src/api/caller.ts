@@ -4,9 +4,12 @@ import { useStore } from "../state/store";
 import { request, tenant } from "./client";
 import { useReply } from "./queries";
 
+/** Those that may read, each with all the rights of the ones before it. */
+const SCOPES = ["read", "member", "admin", "operator"] as const;
+
 export interface Caller {
   tenant: string;
-  scope: "read" | "admin" | "operator";
+  scope: (typeof SCOPES)[number];
   viewer: string | null;
 }
 
@@ -24,6 +27,12 @@ export function requestCaller(secret: string): Promise<Caller> {
 export function useCaller(): Caller | undefined {
   const secret = useStore(token);
   return useQuery({ queryKey: ["caller"], queryFn: () => requestCaller(secret), enabled: secret !== "" }).data;
+}
+
+/** Whether the reader has a scope's rights, as everyone does on a server without tokens. */
+export function useMay(scope: Caller["scope"]): boolean {
+  const caller = useCaller();
+  return useStore(token) === "" || (caller !== undefined && SCOPES.indexOf(caller.scope) >= SCOPES.indexOf(scope));
 }
 
 /** Whether the address names a tenant that the caller's token isn't for. */

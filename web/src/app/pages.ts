@@ -5,6 +5,7 @@ import { InsightsPage } from "../pages/activity/InsightsPage";
 import { PeoplePage } from "../pages/activity/PeoplePage";
 import { ErrorsPage } from "../pages/errors/ErrorsPage";
 import { GroupPage } from "../pages/errors/GroupPage";
+import { SourceMapsPage } from "../pages/errors/SourceMapsPage";
 import { ExplorerPage } from "../pages/explorer/ExplorerPage";
 import { ServicePage } from "../pages/services/ServicePage";
 import { ServicesPage } from "../pages/services/ServicesPage";
@@ -29,6 +30,7 @@ export const PAGES: Page[] = [
   { path: "/service", tab: "Services", component: ServicePage },
   { path: "/errors", tab: "Errors", component: ErrorsPage },
   { path: "/errors/:id", tab: "Errors", component: GroupPage },
+  { path: "/sourcemaps", tab: "Errors", component: SourceMapsPage },
   { path: "/activity", tab: "Activity", component: ContributionsPage },
   { path: "/activity/people", tab: "Activity", component: PeoplePage },
   { path: "/activity/dora", tab: "Activity", component: DoraPage },

@@ -16,6 +16,8 @@ export interface FilterSchema {
   keys: Record<string, FilterKey>;
   /** Where words without a key go. */
   words: Omit<Filter, "value">;
+  /** People paste messages here, so `user_id=7 not found` is words, and no filter. */
+  takesMessages?: boolean;
   /** The route that completes keys and values, if not the spans' `suggest`. */
   suggestRoute?: string;
 }
@@ -26,6 +28,8 @@ export interface FilterKey {
   single?: boolean;
   /** Its values have spaces as a rule, and so need no quotes. */
   spaced?: boolean;
+  /** Finds where such a value ends, and other words begin. */
+  endsAt?: RegExp;
   /** Offered in place of values from the store. */
   examples?: string[];
 }
@@ -80,6 +84,7 @@ export function splitTerms(text: string): string[] {
 export function parseTerm(term: string, schema: FilterSchema): Filter | undefined {
   const [, key, operator, value = ""] = FILTER.exec(term) ?? [];
   if (key === undefined || WORDS_WITH_BRACKETS.test(term)) return undefined;
+  if (schema.takesMessages && !isKey(key, schema) && /\s/.test(value) && unquote(value) === value) return undefined;
   return { key: isKey(key, schema) ? key : `attr.${key}`, operator: operator as Operator, value: unquote(value) };
 }
 
@@ -98,9 +103,17 @@ function termsOf(text: string, schema: FilterSchema): string[] {
   const withEquals = text.replace(/"[^"]*"|(?<=^|\s)([\w.]+):(?=\S)/g, (match, key?: string) =>
     key && isKey(key, schema) ? `${key}=` : match,
   );
-  return splitTerms(withEquals).map((term, i, all) =>
-    i < all.length - 1 ? term.replace(/\s+(AND|and|&&)$/, "") : term,
-  );
+  return splitTerms(withEquals)
+    .map((term, i, all) => (i < all.length - 1 ? term.replace(/\s+(AND|and|&&)$/, "") : term))
+    .flatMap((term) => withoutTrailingWords(term, schema));
+}
+
+function withoutTrailingWords(term: string, schema: FilterSchema): string[] {
+  const filter = parseTerm(term, schema);
+  const end = filter && term.endsWith(filter.value) && schema.keys[filter.key]?.endsAt?.exec(filter.value);
+  if (!end) return [term];
+  const cut = term.length - filter.value.length + end.index;
+  return [term.slice(0, cut), term.slice(cut).trim()];
 }
 
 /** Why the text can't be read as filters, where reading it anyway would find nothing. */

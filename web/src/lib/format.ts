@@ -76,3 +76,10 @@ function formatLongDuration(seconds: number): string {
   if (seconds < 86_400) return pair(seconds / 3600, "h", (seconds % 3600) / 60, "min");
   return pair(seconds / 86_400, "d", (seconds % 86_400) / 3600, "h");
 }
+
+const COLOUR_CODE = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*[A-Za-z]`, "g");
+
+/** Without a terminal's colour codes. */
+export function plainText(text: string): string {
+  return text.replace(COLOUR_CODE, "");
+}

@@ -62,6 +62,10 @@ export function href(path: string, params: Params = []): string {
   return path + formatQuery([...params, ...sticky]);
 }
 
+export function wasVisited(path: string): boolean {
+  return leftWith.has(path);
+}
+
 /** The address of a page as the reader last left it. */
 export function lastHref(path: string): string {
   return href(

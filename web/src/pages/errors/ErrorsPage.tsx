@@ -4,9 +4,9 @@ import { useState } from "react";
 import { useOtherTenants } from "../../api/caller";
 import { usePagedList, useReply } from "../../api/queries";
 import type { WindowMeta } from "../../api/types";
-import { CodeBlock } from "../../components/CodeBlock";
 import { DataTable } from "../../components/DataTable";
 import { FilterBox } from "../../components/FilterBox";
+import { Link } from "../../components/Link";
 import { LiveControls } from "../../components/LiveControls";
 import { Failure, InlineFailure, Notice } from "../../components/Notice";
 import { QueryMeta } from "../../components/QueryMeta";
@@ -16,15 +16,17 @@ import { TenantLinks } from "../../components/TenantLinks";
 import { TimePicker } from "../../components/TimePicker";
 import { useNarrow } from "../../hooks/useNarrow";
 import { useTitle } from "../../hooks/useTitle";
+import { formatFilter, type Filter } from "../../lib/filters";
 import { plural } from "../../lib/format";
 import { formatQuery, type Params } from "../../lib/params";
 import { EVERY_DATE, toRange } from "../../lib/timeWindow";
-import { setParams, useChoice } from "../../state/location";
+import { href, setParams, useChoice } from "../../state/location";
 import { NARROW_COLUMNS, WIDE_COLUMNS } from "./columns";
 import { groupHref, useSearch, type Search } from "./search";
+import { SentrySetup } from "./SentrySetup";
 import type { Group } from "./types";
 
-const VIEWS = {
+const VIEWS: Record<string, string> = {
   unresolved: "Unresolved",
   regressed: "Regressed",
   resolved: "Resolved",
@@ -32,17 +34,20 @@ const VIEWS = {
   all: "All",
 };
 
-function stateParams(view: keyof typeof VIEWS): Params {
-  const states = view === "all" ? [] : view === "unresolved" ? ["open", "regressed"] : [view];
-  return states.map((state) => ["state", state]);
-}
+const UNRESOLVED: Params = [
+  ["state", "open"],
+  ["state", "regressed"],
+];
 
 export function ErrorsPage() {
   const search = useSearch();
   const { filters, window, setWindow } = search;
-  const [view, setView] = useChoice("state", ["unresolved", "regressed", "resolved", "ignored", "all"]);
-  const [sort, setSort] = useChoice("sort", ["last_seen", "count", "users"]);
-  const params: Params = [...search.params, ...stateParams(view), ["sort", sort], ["limit", "30"]];
+  const hasState = filters.all.some(({ key }) => key === "state");
+  const view = hasState ? (filters.valueOf("state") ?? "") : "unresolved";
+  const setView = (next: string) => filters.setKey("state", next === "unresolved" ? "" : next);
+  const originsOnly = filters.valueOf("origin") === "true";
+  const [sort, setSort] = useChoice("sort", ["last_seen", "first_seen", "count", "users"]);
+  const params: Params = [...search.params, ...(hasState ? [] : UNRESOLVED), ["sort", sort], ["limit", "30"]];
   const list = usePagedList<Group>("errors", "groups", params);
   const { rows, error } = list;
   const narrow = useNarrow();
@@ -85,8 +90,20 @@ export function ErrorsPage() {
       </div>
       <div className="toolbar slim errors-views">
         <Segmented label="State" options={VIEWS} value={view} onChange={setView} />
+        <button
+          type="button"
+          className="button"
+          title="Leave out the errors that others have caused"
+          aria-pressed={originsOnly}
+          onClick={() => filters.setKey("origin", originsOnly ? "" : "true")}
+        >
+          Origins only
+        </button>
         <span className="muted figure wide-only">{list.total !== undefined && plural(list.total, "group")}</span>
         <span className="spacer" />
+        <Link className="link wide-only" href={href("/sourcemaps")}>
+          Source maps
+        </Link>
         {!narrow && <QueryMeta meta={list.meta} />}
       </div>
       {rows && error && <InlineFailure subject="more errors" error={error} onRetry={list.retry} />}
@@ -101,13 +118,12 @@ function NoGroups({ search: { filters } }: { search: Search }) {
   const others = useOtherTenants().filter(({ errors }) => errors > 0);
   if (ever.isPending) return null;
   if (ever.data?.total_groups === 0) {
-    const setup = `Sentry.init({ dsn: "${location.protocol}//key@${location.host}/1" });`;
     const how =
       "Failed spans and OpenTelemetry error logs show up here by themselves. To report from a Sentry SDK, change its DSN";
     const actions = (
       <>
         <TenantLinks tenants={others} of="errors" />
-        <CodeBlock label="Sentry set-up" text={setup} />
+        <SentrySetup />
       </>
     );
     return (
@@ -121,6 +137,11 @@ function NoGroups({ search: { filters } }: { search: Search }) {
       <button type="button" className="button" onClick={() => setParams({ ...EVERY_DATE, state: "all" })}>
         Search all time and states
       </button>
+      {filters.all.some(isOnAttribute) && (
+        <button type="button" className="button" onClick={() => filters.set(filters.all.map(asWords))}>
+          Look for it in the messages
+        </button>
+      )}
       {filters.all.length > 0 && (
         <button type="button" className="button" onClick={() => filters.set([])}>
           Clear the filters
@@ -133,4 +154,14 @@ function NoGroups({ search: { filters } }: { search: Search }) {
       No group in this state has an event that is in the window and passes the filters.
     </Notice>
   );
+}
+
+function isOnAttribute({ key }: Filter): boolean {
+  return key.startsWith("attr.");
+}
+
+function asWords(filter: Filter): Filter {
+  return isOnAttribute(filter)
+    ? { key: "q", operator: "=", value: formatFilter(filter).slice("attr.".length) }
+    : filter;
 }

@@ -1,13 +1,15 @@
-import { useState } from "react";
 import { usePagedList } from "../../api/queries";
-import { AttributeList } from "../../components/AttributeList";
 import { Link } from "../../components/Link";
 import { InlineFailure } from "../../components/Notice";
 import { Section } from "../../components/Section";
 import { Skeleton } from "../../components/Skeleton";
 import { Timestamp } from "../../components/Timestamp";
 import type { Filter } from "../../lib/filters";
+import { plainText } from "../../lib/format";
 import { traceHref } from "../../state/links";
+import { setParams, useParam } from "../../state/location";
+import { Cause } from "./Cause";
+import { Circumstances } from "./Circumstances";
 import { groupHref, type Search } from "./search";
 import { Stack } from "./Stack";
 import type { Occurrence } from "./types";
@@ -17,7 +19,8 @@ const SOURCES = { span_event: "exception on a span", span_status: "failed span",
 /** A group's events, newest first, and the chosen one in full. */
 export function Events({ fingerprint, search }: { fingerprint: string; search: Search }) {
   const list = usePagedList<Occurrence>(`errors/${fingerprint}/events`, "events", [...search.params, ["limit", "25"]]);
-  const [chosen, choose] = useState(0);
+  const wanted = useParam("event");
+  const chosen = Math.max(0, list.rows?.findIndex(({ id }) => id === wanted) ?? 0);
   const event = list.rows?.[chosen];
   const filterHref = (...added: Filter[]) => groupHref(fingerprint, [...search.filters.all, ...added], search.window);
   if (!list.rows && !list.error) return <Skeleton subject="the events" lines={8} />;
@@ -31,8 +34,9 @@ export function Events({ fingerprint, search }: { fingerprint: string; search: S
             note={<span className="badge">{SOURCES[event.source]}</span>}
           >
             <div className="event">
-              <p className="event-message">{event.message || "(no message)"}</p>
-              {event.stack && <Stack key={chosen} text={event.stack} frames={event.frames} />}
+              <p className="event-message">{plainText(event.message) || "(no message)"}</p>
+              {event.caused_by && <Cause fingerprint={event.caused_by} window={search.window} />}
+              {event.stack && <Stack key={event.id} event={event} />}
             </div>
           </Section>
           <Section title="Events">
@@ -47,7 +51,12 @@ export function Events({ fingerprint, search }: { fingerprint: string; search: S
                 </thead>
                 <tbody>
                   {list.rows?.map((row, index) => (
-                    <Row key={index} event={row} chosen={index === chosen} onChoose={() => choose(index)} />
+                    <Row
+                      key={index}
+                      event={row}
+                      chosen={index === chosen}
+                      onChoose={() => setParams({ event: row.id }, { replace: true })}
+                    />
                   ))}
                 </tbody>
               </table>
@@ -58,13 +67,7 @@ export function Events({ fingerprint, search }: { fingerprint: string; search: S
               )}
             </div>
           </Section>
-          {(["attributes", "resource"] as const)
-            .filter((field) => Object.keys(event[field]).length > 0)
-            .map((field) => (
-              <Section key={field} title={field === "resource" ? "Resource" : "Attributes"}>
-                <AttributeList attributes={event[field]} filterHref={filterHref} />
-              </Section>
-            ))}
+          <Circumstances event={event} filterHref={filterHref} />
         </>
       )}
     </>
@@ -73,18 +76,23 @@ export function Events({ fingerprint, search }: { fingerprint: string; search: S
 
 function Row({ event, chosen, onChoose }: { event: Occurrence; chosen: boolean; onChoose: () => void }) {
   return (
-    <tr aria-current={chosen || undefined} onClick={onChoose}>
+    <tr aria-current={chosen || undefined} onClickCapture={onChoose}>
       <td>
         {/* The row takes the click; the button lets the keyboard make one. */}
         <button type="button" title="Show this event">
           <Timestamp time={event.time} />
         </button>
       </td>
-      <td className="truncate">{event.message}</td>
+      <td className="truncate">{plainText(event.message)}</td>
       <td className="truncate">{event.user}</td>
       <td className="truncate">{event.version}</td>
       <td>
-        {event.trace_id && (
+        {event.trace_id && !event.has_trace && (
+          <span className="muted" title={`The trace ${event.trace_id} was not sent, or has expired`}>
+            not stored
+          </span>
+        )}
+        {event.trace_id && event.has_trace && (
           <Link
             className="link mono"
             href={traceHref(event.trace_id, event.span_id ?? undefined)}

@@ -1,36 +1,28 @@
 import "./GroupPage.css";
 
-import { useMemo, type ReactNode } from "react";
+import { useMemo } from "react";
 import { useReply } from "../../api/queries";
-import { Facet } from "../../components/Facet";
 import { FilterBox } from "../../components/FilterBox";
 import { Icon } from "../../components/Icon";
 import { Link } from "../../components/Link";
 import { Failure, InlineFailure, Notice } from "../../components/Notice";
-import { QueryMeta } from "../../components/QueryMeta";
 import { ServiceName } from "../../components/ServiceName";
 import { Skeleton } from "../../components/Skeleton";
 import { TimeChart } from "../../components/TimeChart";
 import { TimePicker } from "../../components/TimePicker";
 import type { Chart } from "../../components/timePlot";
-import { Timestamp } from "../../components/Timestamp";
 import { useDeploymentMarkers } from "../../hooks/useDeploymentMarkers";
 import { useTitle } from "../../hooks/useTitle";
-import { formatCompact, formatCount } from "../../lib/format";
+import { formatCompact, plainText } from "../../lib/format";
 import { formatQuery } from "../../lib/params";
 import { parseTime, SECOND } from "../../lib/time";
 import { toRange, toWindow } from "../../lib/timeWindow";
 import { href, lastHref } from "../../state/location";
 import { Events } from "./Events";
 import { useSearch, type Search } from "./search";
+import { Summary } from "./Summary";
 import { StateBadge, Triage } from "./Triage";
 import type { GroupReply } from "./types";
-
-const BREAKDOWNS = [
-  { title: "Versions", field: "versions", key: "version" },
-  { title: "Browsers", field: "browsers", key: "browser" },
-  { title: "URLs", field: "urls", key: "url" },
-] as const;
 
 export function GroupPage({ id }: { id: string }) {
   const search = useSearch();
@@ -89,7 +81,7 @@ function Heading({ group }: { group: GroupReply }) {
           <StateBadge state={group.state} />
           <ServiceName service={group.service} />
         </div>
-        <p>{group.message}</p>
+        <p>{plainText(group.message)}</p>
       </div>
       <Triage group={group} />
     </header>
@@ -121,39 +113,6 @@ function Histogram({ group, search }: Props) {
     <div className="group-chart">
       <TimeChart title="Events" chart={chart} markers={markers} onZoom={(range) => search.setWindow(toWindow(range))} />
     </div>
-  );
-}
-
-function Summary({ group, search }: Props) {
-  const facts: [string, ReactNode][] = [
-    ["Events", formatCount(group.count)],
-    ["Users", formatCount(group.users)],
-    ["Last seen", group.last_seen && <Timestamp time={group.last_seen} />],
-    ["First seen ever", <Timestamp time={group.first_seen_ever} />],
-    ["First version", group.first_version],
-    ["Fingerprint", <code>{group.fingerprint}</code>],
-  ];
-  return (
-    <aside aria-label="Summary">
-      <dl className="group-facts">
-        {facts
-          .filter(([, value]) => value)
-          .map(([name, value]) => (
-            <div key={name}>
-              <dt className="muted">{name}</dt>
-              <dd className="figure truncate">{value}</dd>
-            </div>
-          ))}
-      </dl>
-      {BREAKDOWNS.map(({ title, field, key }) => {
-        const { distinct, top } = group[field];
-        const cut = distinct > top.length ? ` (top ${top.length} of ${formatCount(distinct)})` : "";
-        return <Facet key={key} title={title + cut} filterKey={key} values={top} filters={search.filters} />;
-      })}
-      <footer>
-        <QueryMeta meta={group.meta} />
-      </footer>
-    </aside>
   );
 }
 

@@ -1,8 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
-import { refresh } from "../../api/cache";
-import { request } from "../../api/client";
+import { useState } from "react";
+import { useMay } from "../../api/caller";
 import { Icon } from "../../components/Icon";
+import { MergeDialog } from "./MergeDialog";
 import type { Group, State } from "./types";
+import { useGroupChange } from "./useGroupChange";
 
 export function StateBadge({ state }: { state: State }) {
   return <span className={state === "regressed" ? "badge error" : "badge"}>{state}</span>;
@@ -10,12 +11,13 @@ export function StateBadge({ state }: { state: State }) {
 
 /** The buttons that change a group's state. */
 export function Triage({ group }: { group: Group }) {
-  const change = useMutation({
-    mutationFn: (state: State) =>
-      request(`errors/${group.fingerprint}`, { method: "PATCH", body: JSON.stringify({ state }) }),
-    onSuccess: refresh,
+  const change = useGroupChange();
+  const [merging, setMerging] = useState(false);
+  const setting = (state: State) => ({
+    disabled: change.isPending,
+    onClick: () => change.mutate({ method: "PATCH", route: group.fingerprint, body: { state } }),
   });
-  const setting = (state: State) => ({ disabled: change.isPending, onClick: () => change.mutate(state) });
+  if (!useMay("member")) return null;
   return (
     <div className="triage">
       {change.error && (
@@ -43,6 +45,10 @@ export function Triage({ group }: { group: Group }) {
           </button>
         </>
       )}
+      <button type="button" className="button" title="Make it part of another group" onClick={() => setMerging(true)}>
+        Merge…
+      </button>
+      {merging && <MergeDialog group={group} onClose={() => setMerging(false)} />}
     </div>
   );
 }

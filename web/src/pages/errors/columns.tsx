@@ -1,11 +1,11 @@
 import type { Column } from "../../components/DataTable";
 import { ServiceName } from "../../components/ServiceName";
 import { Timestamp } from "../../components/Timestamp";
-import { formatCompact } from "../../lib/format";
+import { formatCompact, plainText } from "../../lib/format";
 import { StateBadge } from "./Triage";
 import type { Breakdown, Group } from "./types";
 
-type GroupColumn = Column<Group, "last_seen" | "count" | "users">;
+type GroupColumn = Column<Group, "last_seen" | "first_seen" | "count" | "users">;
 
 const NAME: GroupColumn = { title: "Error", width: "minmax(0, 1fr)", cell: (group) => <Name group={group} /> };
 const FIGURES = (["count", "users"] as const).map((sort): GroupColumn => ({
@@ -22,6 +22,13 @@ export const WIDE_COLUMNS: GroupColumn[] = [
   { title: "Trend", width: "140px", cell: (group) => <Sparkline histogram={group.histogram} /> },
   ...FIGURES,
   {
+    title: "First seen",
+    width: "170px",
+    align: "right",
+    sort: "first_seen",
+    cell: (group) => <Timestamp time={group.first_seen_ever} />,
+  },
+  {
     title: "Last seen",
     width: "170px",
     align: "right",
@@ -36,11 +43,12 @@ function Name({ group }: { group: Group }) {
     <span className="two-lines group-name">
       <span>
         <strong className="truncate">{group.type}</strong>
-        <span className="truncate">{group.message}</span>
+        <span className="truncate">{plainText(group.message)}</span>
         {group.state !== "open" && <StateBadge state={group.state} />}
       </span>
       <span className="muted">
         <ServiceName service={group.service} />
+        {group.caused_by && <span className="badge">caused by another</span>}
         <span className="truncate">{where}</span>
       </span>
     </span>
@@ -56,7 +64,7 @@ function ShortName({ group }: { group: Group }) {
       </span>
       <span className="muted">
         <ServiceName service={group.service} />
-        <span className="truncate">{group.message}</span>
+        <span className="truncate">{plainText(group.message)}</span>
       </span>
     </span>
   );

@@ -6,6 +6,7 @@ import { useFilters, useTimeWindow, type Filters } from "../../state/search";
 
 const ERROR_FILTERS: FilterSchema = {
   words: { key: "q", operator: "=" },
+  takesMessages: true,
   suggestRoute: "errors/suggest",
   keys: {
     q: { hint: "Words in the type, message or stack", spaced: true, examples: [] },
@@ -13,10 +14,14 @@ const ERROR_FILTERS: FilterSchema = {
     type: { hint: "Exception type" },
     env: { hint: "Deployment environment" },
     version: { hint: "Service version or release" },
-    browser: { hint: "Browser family", spaced: true },
+    browser: { hint: "Browser family", spaced: true, endsAt: /\s+(?![A-Z(]|iOS)/ },
     url: { hint: "URL without its query" },
     user: { hint: "User id" },
     source: { hint: "How it was reported", examples: ["span_event", "span_status", "log", "sentry"] },
+    state: { hint: "The group's state", examples: ["open", "regressed", "resolved", "ignored", "all"] },
+    first_version: { hint: "Groups that were new in a version" },
+    origin: { hint: "Errors that no other has caused", single: true, examples: ["true", "false"] },
+    echo: { hint: "Also failed spans that repeat an error", single: true, examples: ["true"] },
     trace_id: { hint: "Errors of one trace", examples: [] },
   },
 };
@@ -33,10 +38,15 @@ export function useSearch(): Search {
   const filters = useFilters(ERROR_FILTERS);
   const [window, setWindow] = useTimeWindow(last("24h"));
   const rollups = useParam("rollups");
-  const params = [...toParams(filters.all), ...Object.entries({ ...window, ...(rollups && { rollups }) })];
+  const params = [
+    ...toParams(filters.all.filter(({ key, value }) => key !== "state" || value !== "all")),
+    ...Object.entries({ ...window, ...(rollups && { rollups }) }),
+  ];
   return { filters, window, setWindow, params };
 }
 
+/** Without the filters on groups, which a change of state would turn against its events. */
 export function groupHref(fingerprint: string, filters: Filter[], window: TimeWindow): string {
-  return href(`/errors/${fingerprint}`, [...toParams(filters), ...Object.entries({ ...window })]);
+  const onEvents = filters.filter(({ key }) => key !== "state" && key !== "first_version");
+  return href(`/errors/${fingerprint}`, [...toParams(onEvents), ...Object.entries({ ...window })]);
 }

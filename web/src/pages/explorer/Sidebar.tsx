@@ -10,7 +10,7 @@ import { ServiceName } from "../../components/ServiceName";
 import { Skeleton } from "../../components/Skeleton";
 import { formatCount, plural } from "../../lib/format";
 import { DurationFacet } from "./DurationFacet";
-import { KeyField } from "./KeyField";
+import { KeyField } from "../../components/KeyField";
 import type { PinnedFacets } from "./usePinnedFacets";
 import type { Search } from "./useSearch";
 

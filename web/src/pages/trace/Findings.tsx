@@ -4,6 +4,7 @@ import { useMemo } from "react";
 import { Icon } from "../../components/Icon";
 import { ServiceName } from "../../components/ServiceName";
 import { formatCount, formatDuration, formatPercent, plural } from "../../lib/format";
+import { TraceErrors } from "../errors/SpanErrors";
 import type { Trace } from "./analysis";
 import type { SpanNode } from "./tree";
 import { MOST_LOGS } from "./useLogs";
@@ -52,6 +53,7 @@ export function Findings({ trace, view }: { trace: Trace; view: TraceView }) {
           </span>
         </button>
       )}
+      {trace.root && <TraceErrors traceId={trace.outline.trace_id} span={trace.root.span} />}
       {[...flaws].map(([label, nodes]) => (
         <button
           key={label}

@@ -2,7 +2,7 @@ import { Icon } from "../../../components/Icon";
 import { SPAN_FILTERS } from "../../../lib/spanFilters";
 import type { TimeWindow } from "../../../lib/timeWindow";
 import { updateParams, useParams } from "../../../state/location";
-import { KeyField } from "../KeyField";
+import { KeyField } from "../../../components/KeyField";
 
 const MOST_KEYS = 3;
 const FACET_KEYS = ["service", "name", "version", "env", "namespace", "method", "http_status", "kind", "error"];

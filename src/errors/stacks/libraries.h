@@ -1,6 +1,6 @@
 #pragma once
 
-#include "errors/grouping/stack.h"
+#include "errors/stacks/frame.h"
 
 namespace spanfold::errors {
 

@@ -1,8 +1,10 @@
+import "./KeyField.css";
+
 import { useId, useState, type FormEvent } from "react";
-import { useReply } from "../../api/queries";
-import type { Reply } from "../../api/types";
-import { useDebounced } from "../../hooks/useDebounced";
-import type { TimeWindow } from "../../lib/timeWindow";
+import { useReply } from "../api/queries";
+import type { Reply } from "../api/types";
+import { useDebounced } from "../hooks/useDebounced";
+import type { TimeWindow } from "../lib/timeWindow";
 
 const PREFIX = "attr.";
 
@@ -13,17 +15,19 @@ interface Props {
   /** Keys to suggest before the attributes'. */
   offered?: string[];
   window: TimeWindow;
+  /** Where suggestions come from, if not from spans. */
+  route?: string;
   /** Gets an attribute's key without `attr.`. */
   onChoose: (key: string) => void;
 }
 
 /** A field that takes any attribute's key, and suggests those in the window. */
-export function KeyField({ label, action, offered = [], window, onChoose }: Props) {
+export function KeyField({ label, action, offered = [], window, route = "suggest", onChoose }: Props) {
   const listId = useId();
   const [text, setText] = useState("");
   const [used, setUsed] = useState(false);
   const prefix = useDebounced(text);
-  const { data } = useReply<Reply<"suggest">>("suggest", Object.entries({ prefix, limit: "100", ...window }), used);
+  const { data } = useReply<Reply<"suggest">>(route, Object.entries({ prefix, limit: "100", ...window }), used);
   const keys = data?.suggestions.flatMap(({ value }) => (value.startsWith(PREFIX) ? value.slice(PREFIX.length) : []));
 
   const submit = (event: FormEvent) => {

@@ -1,0 +1,1 @@
+spanfold_library(settling PUBLIC spanfold_errors spanfold_traces)

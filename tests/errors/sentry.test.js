@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { after, before, it } from "node:test";
+import { deflateSync } from "node:zlib";
+import { holderOf, startGuarded } from "../access/fixtures.js";
+import { spanId, traceId } from "../support/otlp.js";
+import { startServer } from "../support/server.js";
+
+let server;
+before(async () => (server = await startGuarded()));
+after(() => server.stop());
+
+const envelope = (header, type, item) => ({
+  body: [header, { type }, item].map((line) => JSON.stringify(line)).join("\n"),
+});
+const post = (api, ...parts) => api.request("POST", "/api/1/envelope/", envelope(...parts));
+async function eventsOf(api) {
+  const [{ fingerprint }] = (await api.get("errors")).groups;
+  return (await api.get(`errors/${fingerprint}/events`)).events;
+}
+
+it("takes a bare event, plain or packed, and a user by name", async () => {
+  const api = server.api.as({ tenant: "bare" });
+  const event = (username) => JSON.stringify({ message: "no", user: { username } });
+  for (const body of [event("ada"), deflateSync(event("bo")).toString("base64")])
+    await api.expect("POST", "/api/1/store/", { body });
+  assert.deepEqual(
+    (await eventsOf(api)).map(({ user }) => user),
+    ["bo", "ada"],
+  );
+});
+
+it("finds a tunnel's key in the envelope, and lets it send from any page", async () => {
+  const { token } = await holderOf(server, "tunnel", "browser");
+  const stranger = server.api.as({ token: undefined });
+  const send = (dsn) =>
+    stranger.request("POST", "/api/1/envelope/", {
+      ...envelope({ dsn }, "event", { message: "no" }),
+      headers: { Origin: "https://mill.example" },
+    });
+  const reply = await send(`https://${token}:old-secret@host.example/path/1`);
+  assert.deepEqual([reply.status, reply.headers.get("Access-Control-Allow-Origin")], [200, "https://mill.example"]);
+  assert.deepEqual([(await send("https://nobody@host.example/1")).status, (await send()).status], [401, 401]);
+  assert.equal((await eventsOf(server.api.as({ tenant: "tunnel" }))).length, 1);
+});
+
+it("without tokens, lets only pages on loopback send, and keeps secrets if told to", async (t) => {
+  const open = await startServer({ args: ["--no-scrub"] });
+  t.after(() => open.stop());
+  const from = async (Origin, path = "/api/1/store/") =>
+    (await open.api.request("POST", path, { json: { message: "pwd=a" }, headers: { Origin } })).status;
+  assert.deepEqual(
+    [
+      await from("http://localhost:5173"),
+      await from("https://mill.example"),
+      await from("http://localhost:5173", "/v1/traces"),
+    ],
+    [200, 403, 403],
+  );
+  assert.equal((await eventsOf(open.api))[0].message, "pwd=a");
+});
+
+it("limits what browser tokens send, and not the tenant's other tokens", async () => {
+  const [browser, ingest] = [await holderOf(server, "flood", "browser"), await holderOf(server, "flood", "ingest")];
+  const large = { message: "no", extra: { filler: "x".repeat(20_000_000) } };
+  assert.equal((await post(browser, {}, "attachment", large)).status, 200);
+  assert.deepEqual(
+    [(await post(browser, {}, "event", {})).status, (await post(ingest, {}, "event", {})).status],
+    [429, 200],
+  );
+});
+
+it("moves an event by its device's wrong clock, once", async () => {
+  const api = server.api.as({ tenant: "clock" });
+  const sent = Date.now();
+  for (const header of [{ sent_at: "2001-01-01T00:10:00Z" }, { sent_at: "2001-01-01T00:10:30Z" }])
+    await post(api, header, "event", { event_id: "a", message: "no", timestamp: "2001-01-01T00:00:00Z" });
+  const [{ time }, ...others] = await eventsOf(api);
+  assert.deepEqual(others, []);
+  assert.ok(Date.parse(time) >= sent - 600_001 && Date.parse(time) <= Date.now() - 600_000, time);
+});
+
+it("keeps contexts, and scrubs secrets wherever they are", async () => {
+  const api = server.api.as({ tenant: "secrets" });
+  await post(api, {}, "event", {
+    message: "no way into postgres://ada:hush1@db/x with password=hush2",
+    request: {
+      url: "https://mill.example/?access_token=hush3&page=2",
+      cookies: "a=hush4",
+      headers: { Authorization: "hush5" },
+    },
+    extra: {
+      form: { Password: "hush6", rows: [{ apiKey: "hush7" }], author: "Ada" },
+      reply: '{"token":"hush8"}',
+      input_tokens: 5,
+    },
+    contexts: { os: { type: "os", name: "Plan" }, call: { headers: [["Cookie", "hush9"]] } },
+    breadcrumbs: [{ message: "sent Bearer hush.10" }],
+  });
+  const [event] = await eventsOf(api);
+  assert.doesNotMatch(JSON.stringify(event), /hush/);
+  const { attributes } = event;
+  assert.deepEqual(
+    [attributes["os.name"], attributes["extra.form"].author, attributes["extra.input_tokens"], attributes["url.full"]],
+    ["Plan", "Ada", 5, "https://mill.example/?access_token=[Filtered]&page=2"],
+  );
+});
+
+it("stores transactions and streamed spans as spans", async () => {
+  const api = server.api.as({ tenant: "spans" });
+  const start = Math.floor(Date.now() / 1000) - 60;
+  const ids = (id, parent) => ({ trace_id: traceId(1), span_id: spanId(id), parent_span_id: parent && spanId(parent) });
+  await post(api, {}, "transaction", {
+    ...{ transaction: "/cart", start_timestamp: start, timestamp: start + 2, release: "2.0", tags: { service: "web" } },
+    contexts: { trace: { ...ids(1), op: "pageload", status: "ok" } },
+    spans: [
+      {
+        ...ids(2, 1),
+        op: "http.client",
+        description: "GET /a?token=b",
+        status: "unavailable",
+        start_timestamp: start,
+        timestamp: start + 1,
+      },
+    ],
+  });
+  const attributes = { "sentry.op": { type: "string", value: "http.server" } };
+  await post(api, {}, "span", {
+    items: [
+      {
+        ...ids(3, 2),
+        name: "GET /a",
+        status: "ok",
+        start_timestamp: start + 0.25,
+        end_timestamp: start + 0.75,
+        attributes,
+      },
+    ],
+  });
+  const { spans } = await api.get(`traces/${traceId(1)}`);
+  assert.deepEqual(
+    spans.map(
+      ({ service, name, kind, status, duration_ns: nanos }) => `${service} ${name} ${kind} ${status} ${nanos / 1e9}`,
+    ),
+    ["web /cart internal ok 2", "web GET /a?token=[Filtered] client error 1", "sentry-1 GET /a server ok 0.5"],
+  );
+});
