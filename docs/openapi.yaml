@@ -1276,6 +1276,284 @@ paths:
           content: { application/json: { schema: { type: array } } }
         default: { $ref: "#/components/responses/SentryFailure" }
 
+  /api/v1/alerts:
+    get:
+      operationId: listAlerts
+      tags: [Alerts]
+      summary: The open alerts, and then those that have resolved, latest first
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/rollups"
+        - {
+            name: limit,
+            in: query,
+            description: "Of the resolved ones.",
+            schema: { type: integer, minimum: 0, maximum: 10000, default: 200 },
+          }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [alerts, meta]
+                properties:
+                  alerts: { type: array, items: { $ref: "#/components/schemas/Alert" } }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/alerts/preview:
+    post:
+      operationId: previewRule
+      tags: [Alerts]
+      summary: When a rule would have fired in the last day
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/rollups"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/WrittenRule" }
+            example:
+              {
+                "on": "spans",
+                "filters": ["service=cart"],
+                "measure": "count",
+                "below": 1000,
+                "window": "1h",
+                "receiver": "on-call",
+              }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [points, step_s, firings, total_firings, meta]
+                properties:
+                  points:
+                    {
+                      type: array,
+                      items:
+                        {
+                          type: object,
+                          required: [time, value],
+                          properties:
+                            { time: { $ref: "#/components/schemas/Time" }, value: { type: [number, "null"] } },
+                        },
+                      description: "The worst group's value in each step.",
+                    }
+                  step_s: { type: integer }
+                  firings:
+                    {
+                      type: array,
+                      items:
+                        {
+                          type: object,
+                          required: [group, from, to, value],
+                          properties:
+                            {
+                              group: { type: string },
+                              from: { $ref: "#/components/schemas/Time" },
+                              to: { $ref: "#/components/schemas/Time" },
+                              value: { type: number },
+                            },
+                        },
+                      description: "The last 500.",
+                    }
+                  total_firings: { type: integer }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/alerts/receivers:
+    get:
+      operationId: listReceivers
+      tags: [Alerts]
+      summary: Where alerts may go
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [receivers]
+                properties:
+                  receivers:
+                    {
+                      type: array,
+                      items:
+                        {
+                          type: object,
+                          required: [name, kind],
+                          properties: { name: { type: string }, kind: { enum: [webhook, slack, alertmanager] } },
+                        },
+                    }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/alerts/receivers/{name}/test:
+    post:
+      operationId: testReceiver
+      tags: [Alerts]
+      summary: Send a test
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: name, in: path, required: true, schema: { type: string }, example: "on-call" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                {
+                  schema:
+                    {
+                      type: object,
+                      required: [taken, reason],
+                      properties: { taken: { type: boolean }, reason: { type: string } },
+                    },
+                },
+            }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/alerts/rules:
+    put:
+      operationId: applyRules
+      tags: [Alerts]
+      summary: Store the rules of a YAML file, all or none
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: prune, in: query, description: "Deletes the tenant's other rules.", schema: { type: boolean } }
+        - { name: dry_run, in: query, schema: { type: boolean } }
+      requestBody:
+        required: true
+        content:
+          application/yaml:
+            example: "rules:\n  busy: { on: spans, above: 1000 }\n"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rules]
+                properties:
+                  rules: { type: array, items: { $ref: "#/components/schemas/Rule" } }
+        default: { $ref: "#/components/responses/Failure" }
+    get:
+      operationId: listRules
+      tags: [Alerts]
+      summary: The rules
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/rollups"
+        - { name: format, in: query, schema: { enum: [json, yaml], default: json } }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rules, meta]
+                properties:
+                  rules: { type: array, items: { $ref: "#/components/schemas/Rule" } }
+                  meta: { $ref: "#/components/schemas/Meta" }
+            application/yaml: {}
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/alerts/rules/{name}/mute:
+    post:
+      operationId: muteRule
+      tags: [Alerts]
+      summary: Keep a rule from sending for a time
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: name, in: path, required: true, schema: { type: string }, example: "busy" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [for]
+              properties:
+                for: { type: string, description: "Up to `90d`. `0s` ends a mute." }
+            example: { "for": "2h" }
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Rule" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/alerts/rules/{name}:
+    put:
+      operationId: putRule
+      tags: [Alerts]
+      summary: Create or replace a rule
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: name, in: path, required: true, schema: { type: string }, example: "busy" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/WrittenRule" }
+            example:
+              {
+                "on": "spans",
+                "filters": ["service=cart"],
+                "measure": "count",
+                "below": 1000,
+                "window": "1h",
+                "receiver": "on-call",
+              }
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Rule" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    get:
+      operationId: getRule
+      tags: [Alerts]
+      summary: One rule
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: name, in: path, required: true, schema: { type: string }, example: "busy" }
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Rule" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: deleteRule
+      tags: [Alerts]
+      summary: Delete a rule, which resolves its alerts
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: name, in: path, required: true, schema: { type: string }, example: "busy" }
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Rule" } } }
+        default: { $ref: "#/components/responses/Failure" }
+
   /api/v1/activity/contributions:
     get:
       operationId: getContributions
@@ -2808,6 +3086,7 @@ components:
           user: { type: string }
           type: { type: string }
           origin: { type: boolean }
+          fingerprint: { type: string }
           first_version: { type: string }
           source: { type: string }
           state: { type: string }
@@ -3373,6 +3652,43 @@ components:
         bytes: { type: integer }
         uploaded: { $ref: "#/components/schemas/Time" }
         expires: { $ref: "#/components/schemas/Time" }
+    WrittenRule:
+      type: object
+      required: [on]
+      properties:
+        on: { enum: [spans, errors, new_error, regression] }
+        filters: { type: array, items: { type: string } }
+        measure: { enum: [count, errors, users, error_rate, p50, p95, p99] }
+        above: { type: [number, string], description: "A count, a fraction, or a duration such as `300ms`." }
+        below: { type: [number, string] }
+        window: { type: string, description: "`5m` unless given." }
+        for: { type: string, description: How long the limit must be passed before the rule fires. }
+        by: { type: string }
+        min_count: { type: integer }
+        receiver: { type: string }
+        labels: { type: object, additionalProperties: { type: string } }
+    Rule:
+      allOf: [{ $ref: "#/components/schemas/WrittenRule" }]
+      type: object
+      required: [name, created, muted_until]
+      properties:
+        name: { type: string }
+        created: { $ref: "#/components/schemas/Time" }
+        muted_until: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+        trouble: { type: string, description: "Why it can't be evaluated." }
+    Alert:
+      type: object
+      required: [rule, group, state, value, since, fired_at, summary, detail, path]
+      properties:
+        rule: { type: string }
+        group: { type: string, description: "The value of `by`, or the fingerprint." }
+        state: { enum: [pending, firing, resolved] }
+        value: { type: number, description: "A duration is in nanoseconds." }
+        since: { $ref: "#/components/schemas/Time" }
+        fired_at: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+        summary: { type: string }
+        detail: { type: string }
+        path: { type: string, description: "Of the page that shows it." }
     ActivityMeta:
       allOf: [{ $ref: "#/components/schemas/Meta" }]
       required: [synced_at]
@@ -3476,7 +3792,7 @@ components:
               times: { $ref: "#/components/schemas/Times" }
         store:
           type: [object, "null"]
-          required: [retention_ns, disk_free_bytes, disk_size_bytes, tables, rollups, syncs]
+          required: [retention_ns, disk_free_bytes, disk_size_bytes, tables, rollups, syncs, alert_troubles]
           properties:
             retention_ns: { type: integer }
             disk_free_bytes: { type: integer }
@@ -3502,6 +3818,20 @@ components:
                   bytes: { type: integer }
                   days: { type: integer }
                   uncovered_days: { type: integer }
+            alert_troubles:
+              type: array
+              description: Rules that can't be evaluated, and receivers that keep failing.
+              items:
+                type: object
+                required: [reason]
+                properties:
+                  {
+                    tenant: { type: string },
+                    rule: { type: string },
+                    receiver: { type: string },
+                    waiting: { type: integer },
+                    reason: { type: string },
+                  }
             syncs:
               type: array
               items:

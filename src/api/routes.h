@@ -1,5 +1,6 @@
 #pragma once
 
+#include "alerts/receiver.h"
 #include "base/json.h"
 #include "net/paging.h"
 #include "net/route.h"
@@ -50,6 +51,8 @@ struct Settings {
   bool scrubs = true;          // Keeps secrets out of what Sentry's SDKs send.
   bool has_tls = false;
   std::string public_url;  // Where people reach the server, without a slash at the end. May be empty.
+  alerts::Receivers receivers;
+  Duration alert_interval = std::chrono::seconds(30);
 };
 
 // What handlers work with. It outlives them.
@@ -65,6 +68,7 @@ struct Services {
   errors::MapLibrary& maps;
   const errors::Heirs& heirs;
   Settings settings;
+  std::string url;  // For links: the public one, or else the one that it listens on.
   Timestamp started = now();
 };
 
@@ -73,6 +77,7 @@ struct Services {
 //   void add_fruit_routes(Routes& routes, const Services& services) {
 //     routes.push_back({"GET", "/api/v1/fruit/{id}", TokenScope::kRead, std::bind_front(get_fruit, services)});
 //   }
+void add_alert_routes(Routes& routes, const Services& services);
 void add_error_routes(Routes& routes, const Services& services);
 void add_export_routes(Routes& routes, const Services& services);
 void add_import_routes(Routes& routes, const Services& services);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "activity/layout/writer.h"
+#include "alerts/rule_book.h"
+#include "alerts/rules_file.h"
 #include "api/intake.h"
 #include "base/log.h"
 #include "demo/engineering.h"
@@ -47,6 +49,15 @@ void store_demo_maps(store::Store& store) {
   errors::list_maps(store, Tenant(), maps);
 }
 
+void store_demo_rules(store::Store& store) {
+  constexpr std::string_view kRules = R"(rules:
+    slow requests: {on: spans, filters: [entry=true], measure: p99, above: 1s, window: 1h, by: service}
+    no checkouts: {on: spans, filters: [service=checkout], below: 1, window: 1h}
+    new errors: {on: new_error, filters: [origin=true]})";
+  std::vector<alerts::Rule> rules = alerts::read_rules_file(kRules, {});
+  alerts::save_rules(store, Tenant(), rules);
+}
+
 void refuse_real_data(store::Store& store) {
   const auto refuse_any = [&](const store::Table& table, const Sql& is_real, const store::Table& named) {
     if (!store::holds_any(store.engine(), table, sql("tenant != {} OR {}", Tenant().name(), is_real), {})) return;
@@ -74,6 +85,7 @@ DemoFeed::DemoFeed(const api::Services& services) : services_(services), fed_unt
   store_demo_activity(services.store);
   store_demo_maps(services.store);
   catch_up();
+  store_demo_rules(services.store);
 }
 
 void DemoFeed::catch_up() {

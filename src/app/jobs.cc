@@ -5,6 +5,8 @@
 
 #include "access/tokens.h"
 #include "activity/layout/removal.h"
+#include "alerts/courier.h"
+#include "alerts/evaluator.h"
 #include "base/size.h"
 #include "errors/sourcemaps/catalog.h"
 #include "settling/settler.h"
@@ -16,6 +18,27 @@
 namespace spanfold::app {
 
 using namespace std::chrono_literals;
+
+namespace {
+
+void add_alert_jobs(const api::Services& services, std::vector<Job>& jobs) {
+  store::Store& store = services.store;
+  const api::Settings& settings = services.settings;
+  const auto evaluator = std::make_shared<alerts::Evaluator>(store, settings.receivers, services.heirs);
+  jobs.push_back({.name = "evaluating alerts",
+                  .interval = settings.alert_interval,
+                  .run = std::bind_front(&alerts::Evaluator::run, evaluator),
+                  .first_run = Periodic::kAtOnce});
+  jobs.push_back({"expiring alerts", 1h, [&store](const std::stop_token&) { alerts::expire_history(store); }});
+  for (const auto& [name, receiver] : settings.receivers) {
+    const auto courier = std::make_shared<alerts::Courier>(store, receiver, services.url, settings.alert_interval);
+    const Duration pause =
+        receiver.kind() == alerts::Receiver::Kind::kSlack ? 1s : std::min<Duration>(1s, settings.alert_interval / 2);
+    jobs.push_back({"sending alerts to " + name, pause, std::bind_front(&alerts::Courier::run, courier)});
+  }
+}
+
+}  // namespace
 
 std::vector<Job> all_jobs(const api::Services& services, const JobOptions& options, DemoFeed* demo) {
   constexpr Job::Runner kEveryServer = Job::Runner::kEveryServer;
@@ -39,6 +62,7 @@ std::vector<Job> all_jobs(const api::Services& services, const JobOptions& optio
       {"purging removed users' activity", 5s, [&store](const std::stop_token&) { activity::purge(store); }},
       {"checking the store", 1s, std::bind_front(&store::Health::check, &services.health), kEveryServer},
   };
+  add_alert_jobs(services, jobs);
   if (options.backfill) jobs.push_back({"backfill", 5s, std::bind_front(&store::Upkeep::fill_gaps, upkeep)});
   if (!store.unconverted_days().empty()) {
     jobs.push_back({.name = std::string(kConversionJob),

@@ -42,6 +42,7 @@ net::Routes all_routes(const api::Services& services) {
   add_traceql_routes(routes, services);
   add_activity_routes(routes, services);
   add_activity_write_routes(routes, services);
+  add_alert_routes(routes, services);
   add_error_routes(routes, services);
   add_sentry_routes(routes, services);
   add_sentry_cli_routes(routes, services);

@@ -35,6 +35,12 @@ void convert_if_quick(store::Store& store) {
   }
 }
 
+std::string url_of(const net::Listener& listener, const Options& options) {
+  net::Address address = listener.address();
+  if (address.host == "0.0.0.0" || address.host == "::") address.host = "localhost";
+  return fmt::format("{}://{}", options.tls ? "https" : "http", address.text());
+}
+
 }  // namespace
 
 // In the order of their needs: each part outlives those below it.
@@ -52,8 +58,18 @@ struct Server::Parts {
   errors::Heirs heirs;
   store::Health health{store.engine()};
   net::Gate gate{options.gate, tokens};
-  api::Services services{store,   committer, shaper, tokens,     limits.all, health, budgets.arriving,
-                         traffic, maps,      heirs,  options.api};
+  api::Services services{store,
+                         committer,
+                         shaper,
+                         tokens,
+                         limits.all,
+                         health,
+                         budgets.arriving,
+                         traffic,
+                         maps,
+                         heirs,
+                         options.api,
+                         options.api.public_url.empty() ? url_of(listener, options) : options.api.public_url};
   net::Dispatcher dispatcher{all_routes(services), page_reply, gate, budgets, traffic, limits};
   std::optional<DemoFeed> demo;
   std::optional<Scheduler> scheduler;
@@ -94,11 +110,7 @@ void Server::start() {
 
 const api::Services& Server::services() const { return parts_->services; }
 
-std::string Server::url() const {
-  net::Address address = parts_->listener.address();
-  if (address.host == "0.0.0.0" || address.host == "::") address.host = "localhost";
-  return fmt::format("{}://{}", parts_->options.tls ? "https" : "http", address.text());
-}
+std::string Server::url() const { return url_of(parts_->listener, parts_->options); }
 
 const net::Address& Server::grpc_address() const { return parts_->grpc->address(); }
 

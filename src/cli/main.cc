@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   add_cause_commands(program);
   add_errors_commands(program);
   add_sourcemaps_command(program);
+  add_alerts_command(program);
   add_open_command(program);
   add_import_command(program);
   add_export_command(program);

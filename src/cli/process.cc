@@ -29,7 +29,8 @@ void hide_secrets(std::span<char* const> arguments) {
     const std::string_view text = argument;
     const auto hide = [&](size_t from, size_t to) { std::fill(argument + from, argument + to, '*'); };
     const std::string_view name = text.substr(0, text.find('='));
-    const bool names_token = name.starts_with("--") && name.ends_with("-token");
+    const bool names_token =
+        name.starts_with("--") && (name.ends_with("-token") || name.ends_with("-secret") || name == "--receiver");
     if (std::exchange(is_token, names_token && name == text)) hide(0, text.size());
     if (names_token && name != text) hide(name.size() + 1, text.size());
     // In a URL, and in PostgreSQL's key=value pairs.

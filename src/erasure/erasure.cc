@@ -118,6 +118,21 @@ RowSets rows_of(store::Reader& reader, const AttributeValue& attribute, bool dry
   return sets;
 }
 
+// Every version of the records that have the value as a word of its own.
+void erase_quotes(const store::Eraser& eraser, store::Reader& reader, std::string_view value) {
+  for (const store::Table* table : store::all_tables()) {
+    std::vector<std::string> keys;
+    for (const std::string_view member : table->quotes) {
+      const Sql quotes = sql(R"(match(JSONExtractString(body, {}), concat('(^|\\W)', regexpQuoteMeta({}), '($|\\W)')))",
+                             member, value);
+      reader.select(sql("SELECT DISTINCT key FROM {}", reader.from(*table, quotes)),
+                    [&](std::string key) { keys.push_back(std::move(key)); });
+    }
+    for (const auto some : pieces_of(keys, kMostListedValues / 10))
+      eraser.erase(reader.tenant(), {table, sql("key IN {}", some)});
+  }
+}
+
 RowSets all_rows() {
   RowSets sets;
   for (const store::Table* table : store::all_tables()) {
@@ -145,22 +160,27 @@ Counts erase(store::Store& store, const Tenant& tenant, const Erasure& erasure, 
     }
     return counts;
   };
-  return std::visit(
-      Overloaded{
-          [&](const User& user) { return erase_sets(rows_of(reader, user)); },
-          [&](const AttributeValue& attribute) { return erase_sets(rows_of(reader, attribute, erasure.dry_run)); },
-          [&](const Author& author) {
-            const activity::Authored authored = activity::erase_user(store, tenant, author.id, erasure.dry_run);
-            return Counts{{"activity_events", authored.events},
-                          {"activity_issues", authored.issues},
-                          {"activity_merge_requests", authored.merge_requests}};
-          },
-          [&](WholeTenant) {
-            Counts counts = erase_sets(all_rows());
-            std::erase_if(counts, [](const auto& table) { return table.second == 0; });
-            return counts;
-          }},
-      erasure.subject);
+  return std::visit(Overloaded{[&](const User& user) {
+                                 if (eraser) erase_quotes(*eraser, reader, user.id);
+                                 return erase_sets(rows_of(reader, user));
+                               },
+                               [&](const AttributeValue& attribute) {
+                                 if (eraser) erase_quotes(*eraser, reader, attribute.value);
+                                 return erase_sets(rows_of(reader, attribute, erasure.dry_run));
+                               },
+                               [&](const Author& author) {
+                                 const activity::Authored authored =
+                                     activity::erase_user(store, tenant, author.id, erasure.dry_run);
+                                 return Counts{{"activity_events", authored.events},
+                                               {"activity_issues", authored.issues},
+                                               {"activity_merge_requests", authored.merge_requests}};
+                               },
+                               [&](WholeTenant) {
+                                 Counts counts = erase_sets(all_rows());
+                                 std::erase_if(counts, [](const auto& table) { return table.second == 0; });
+                                 return counts;
+                               }},
+                    erasure.subject);
 }
 
 }  // namespace spanfold::erasure

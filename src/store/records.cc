@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "base/pieces.h"
 #include "engine/block.h"
 #include "store/catalog.h"
 #include "store/store.h"
+#include "store/upkeep/erase.h"
 
 namespace spanfold::store {
 namespace {
@@ -18,9 +20,10 @@ struct RecordBlock : engine::Block {
 
 }  // namespace
 
-std::vector<Record> read_records(Reader& reader, const Table& table, const Sql& condition) {
+std::vector<Record> read_records(Reader& reader, const Table& table, const Sql& condition, size_t most) {
   std::vector<Record> records;
-  reader.select(sql("SELECT key, body FROM {} AND body != 'null' ORDER BY key", reader.from_latest(table, condition)),
+  reader.select(sql("SELECT key, body FROM {} AND body != 'null' ORDER BY key LIMIT {}",
+                    reader.from_latest(table, condition), most),
                 [&](std::string key, std::string_view body) { records.push_back({std::move(key), parse_json(body)}); });
   return records;
 }
@@ -44,6 +47,19 @@ void write_records(Store& store, const Tenant& tenant, const Table& table, std::
 
 void write_record(Store& store, const Tenant& tenant, const Table& table, const Record& record) {
   write_records(store, tenant, table, {&record, 1});
+}
+
+void sweep_records(Store& store, const Table& table, const Sql& is_expired) {
+  const Timestamp cutoff = now() - std::chrono::hours(1);
+  const Sql is_due = sql("changed < {} AND (body = 'null' OR {})", cutoff, is_expired);
+  for (const Tenant& tenant : tenants_in(store, table, is_due)) {
+    Reader reader(store, tenant, {.workload = engine::Workload::kMaintenance});
+    std::vector<uint64_t> keys;
+    reader.select(sql("SELECT sipHash64(key) FROM {} AND {}", reader.from_latest(table), is_due),
+                  [&](uint64_t key) { keys.push_back(key); });
+    for (const auto some : pieces_of(keys, kMostListedValues))
+      Eraser(store).erase(tenant, {&table, sql("sipHash64(key) IN {} AND changed < {}", some, cutoff)});
+  }
 }
 
 std::vector<Tenant> tenants_in(Store& store, const Table& table, const Sql& condition) {

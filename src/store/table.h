@@ -90,6 +90,8 @@ struct Table {
   std::span<const AttributeSite> attributes;
   std::string_view trace_column;
   Authorship authorship;
+  // Members of a record that may quote telemetry. It goes when a value that one of them has is erased.
+  std::span<const std::string_view> quotes;
 
   std::string_view public_name() const { return shown_as.empty() ? name : shown_as; }
   bool has_tenants() const { return role != Role::kSettings && role != Role::kBookkeeping; }

@@ -52,6 +52,8 @@ constexpr auto kErrorAttributes = std::to_array<AttributeSite>({
 constexpr auto kLogAttributes =
     std::to_array<AttributeSite>({{.form = Form::kColumns}, {.form = Form::kJson, .column = "resource"}});
 
+constexpr auto kAlertTexts = std::to_array<std::string_view>({"group", "detail"});
+
 constexpr Table gitlab_table(std::string_view name, Authorship authorship = {}) {
   return {.name = name, .replaces_rows = true, .authorship = authorship};
 }
@@ -131,6 +133,9 @@ constexpr Table kErrorMerges{.name = "error_merges", .replaces_rows = true};
 constexpr Table kSourceMaps{.name = "source_maps", .replaces_rows = true};
 constexpr Table kUploadedFiles{.name = "uploaded_files", .replaces_rows = true};
 
+constexpr Table kAlertRules{.name = "alert_rules", .replaces_rows = true};
+constexpr Table kAlerts{.name = "alerts", .replaces_rows = true, .quotes = kAlertTexts};
+
 constexpr Table kActivityState{.name = "activity_state", .role = Role::kProgress, .replaces_rows = true};
 constexpr Table kActivityErasedUsers{
     .name = "activity_erased_users", .role = Role::kPermissions, .replaces_rows = true};
@@ -142,11 +147,27 @@ constexpr View kUncoveredDays{"uncovered_days"};
 
 std::span<const Table* const> all_tables() {
   static const std::vector<const Table*> tables = [] {
-    std::vector all{
-        &kSpans,       &kSpanShapes, &kUnconvertedSpans,   &kErrorEvents,   &kErrorStates,         &kErrorHeirs,
-        &kErrorMerges, &kSourceMaps, &kUploadedFiles,      &kActivityState, &kActivityErasedUsers, &kTokens,
-        &kSettings,    &kLeases,     &kUnfinishedRestores, &kWrongRollups,  &kMigrations,          &kServiceEdges,
-        &kLogs};
+    std::vector all{&kSpans,
+                    &kSpanShapes,
+                    &kUnconvertedSpans,
+                    &kErrorEvents,
+                    &kErrorStates,
+                    &kAlertRules,
+                    &kAlerts,
+                    &kErrorHeirs,
+                    &kErrorMerges,
+                    &kSourceMaps,
+                    &kUploadedFiles,
+                    &kActivityState,
+                    &kActivityErasedUsers,
+                    &kTokens,
+                    &kSettings,
+                    &kLeases,
+                    &kUnfinishedRestores,
+                    &kWrongRollups,
+                    &kMigrations,
+                    &kServiceEdges,
+                    &kLogs};
     for (const Table& table : kGitLabTables) all.push_back(&table);
     std::ranges::sort(all, {}, &Table::name);
     return all;

@@ -40,6 +40,9 @@ extern const Table kErrorMerges;
 extern const Table kSourceMaps;
 extern const Table kUploadedFiles;
 
+extern const Table kAlertRules;
+extern const Table kAlerts;
+
 // Those that copy GitLab's tables are found by name.
 extern const Table kActivityState;
 extern const Table kActivityErasedUsers;

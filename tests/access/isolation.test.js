@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, it } from "node:test";
+import { startReceiver } from "../alerts/receivers.js";
 import { GRPC, grpcCall } from "../support/grpc.js";
 import { holderOf, METRICS_TOKEN, startGuarded } from "./fixtures.js";
 import { nameOf, sampleOf, stock } from "./samples.js";
@@ -24,6 +25,7 @@ const OPEN = ["GET /healthz", "GET /readyz", "GET /api/v1/openapi.json"];
 const ALIKE_FOR_ALL = [
   "GET /api/v1/progress",
   "GET /api/v1/routes",
+  "GET /api/v1/alerts/receivers",
   "GET /api/v1/openapi.yaml",
   "GET /api/v1/traceql/check",
   "GET /tempo/api/echo",
@@ -32,7 +34,7 @@ const ALIKE_FOR_ALL = [
 
 const HTTP_STATUS = { [GRPC.ok]: 200, [GRPC.unauthenticated]: 401, [GRPC.forbidden]: 403 };
 
-let server, routes, ours, theirs;
+let server, endReceiver, routes, ours, theirs;
 const routesOf = (...scopes) => routes.filter(({ scope }) => scopes.includes(scope));
 const isQuery = ({ scope, method }) => scope === "read" || (scope === "admin" && method === "GET");
 
@@ -44,11 +46,12 @@ async function tenantNamed(tenant) {
 }
 
 before(async () => {
-  server = await startGuarded();
+  const receiver = await startReceiver({ after: (end) => (endReceiver = end) });
+  server = await startGuarded({ args: ["--alert-interval", "1s", "--receiver", `1=webhook:${receiver.url}`] });
   ({ routes } = await server.api.get("routes"));
   [ours, theirs] = [await tenantNamed("ours"), await tenantNamed("theirs")];
 });
-after(() => server?.stop());
+after(() => Promise.all([server?.stop(), endReceiver()]));
 
 async function call(route, api, { rollups, owner = ours.admin } = {}) {
   const { path, message, ...options } = await sampleOf(route, owner);

@@ -1,8 +1,10 @@
 // Data of every kind for a tenant, and a request that each route accepts.
 
+import { putRule } from "../alerts/receivers.js";
 import { toLogs } from "../errors/fixtures.js";
 import { nanos, toRequest } from "../support/otlp.js";
 import { field, toProtobuf } from "../support/protobuf.js";
+import { until } from "../support/server.js";
 
 const START = Date.now() - 600_000;
 const WINDOW = { from: new Date(START - 3_600_000).toISOString(), to: new Date(START + 3_600_000).toISOString() };
@@ -57,6 +59,10 @@ export async function stock(api, mark, start = START) {
   );
   await api.post("sourcemaps", SOURCE_MAP, { file: `${mark}.js` });
   await api.post("tokens", { scope: "read", name: mark });
+  await putRule(api, "1", { on: "spans", filters: [`service=${mark}`], below: 1 });
+  await until(async () =>
+    (await api.get("alerts")).alerts.some(({ rule, state }) => rule === "1" && state === "firing"),
+  );
 }
 
 /** Stands for `{name}` in a path. Any other name stands for 1. */
@@ -130,6 +136,11 @@ const REQUESTS = {
     segments: { table: "events" },
     query: { version: (await api.get("activity/sync")).version },
   }),
+
+  "POST /api/v1/alerts/preview": { json: { on: "spans", filters: ["service=shop"], above: 0, window: "5m" } },
+  "PUT /api/v1/alerts/rules": { body: "rules: { new: { on: regression } }" },
+  "PUT /api/v1/alerts/rules/{name}": { json: { on: "regression" } },
+  "POST /api/v1/alerts/rules/{name}/mute": { json: { for: "1h" } },
 
   "POST /api/v1/tokens": { json: { scope: "admin" } },
   "DELETE /api/v1/tokens/{id}": async (api) => ({ segments: (await api.get("tokens")).tokens.at(-1) }),

@@ -5,11 +5,13 @@ import { readFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import Ajv from "ajv/dist/2020.js";
 import { parse } from "yaml";
+import { startReceiver } from "../alerts/receivers.js";
 import { startServer } from "../support/server.js";
 import { storeSamples } from "./samples.js";
 
 const FILE = parse(readFileSync(new URL("../../docs/openapi.yaml", import.meta.url), "utf8"));
 const TOKEN = "the-configured-admin-token";
+const endings = [];
 /** Lists that are empty unless something is wrong, or was done before. */
 const FAULT_LISTS = ["warnings", "problems", "ignored_columns", "findings", "built", "merged"];
 
@@ -59,10 +61,20 @@ const operations = Object.entries(resolved(FILE).paths).flatMap(([path, methods]
 
 let server, madeUp;
 before(async () => {
-  server = await startServer({ args: ["--admin-token", TOKEN], token: TOKEN });
+  server = await startServer({
+    args: [
+      "--admin-token",
+      TOKEN,
+      "--alert-interval",
+      "1s",
+      "--receiver",
+      `on-call=webhook:${(await startReceiver({ after: (end) => endings.push(end) })).url}`,
+    ],
+    token: TOKEN,
+  });
   madeUp = await storeSamples(server.api);
 });
-after(() => server?.stop());
+after(() => Promise.all([server?.stop(), ...endings.map((end) => end())]));
 
 function call({ method, path, parameters, requestBody }, { api = server.api, query: more } = {}) {
   const examples = (place) =>

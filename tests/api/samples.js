@@ -1,6 +1,8 @@
 // A little of everything, on the day and under the names that the examples of docs/openapi.yaml ask for.
 
+import { putRule } from "../alerts/receivers.js";
 import { toLogs } from "../errors/fixtures.js";
+import { until } from "../support/server.js";
 
 const TRACE = "4bf92f3577b34da6a3ce929d0e0e4736";
 const NOON = "2024-03-01T12:00:00Z";
@@ -41,6 +43,8 @@ export async function storeSamples(api) {
     "/v1/logs",
     toLogs([{ body: "order 17 not found", attributes: { "error.fingerprint": "7fa3a3d5275eda0a" } }]),
   );
+  await putRule(api, "quiet", { on: "spans", filters: ["service=none"], below: 1 });
+  await until(async () => (await api.get("alerts")).alerts[0]);
   return {
     "/api/v1/sourcemaps/{id}": (await api.post("sourcemaps", { mappings: "" }, { file: "a.js" })).id,
     "/api/v1/errors/{fingerprint}": (await api.get("errors", { trace_id: TRACE })).groups[0].fingerprint,

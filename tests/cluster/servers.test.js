@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
+import { putRule, startAlerting, startReceiver } from "../alerts/receivers.js";
 import { databaseFor, GIVEN_CLUSTER, queryEach } from "../support/clickhouse.js";
 import { startCluster } from "../support/cluster.js";
 import { startServer, until } from "../support/server.js";
@@ -23,6 +24,22 @@ describe("two servers", () => {
     const servers = await startTwo(test);
     for (let number = 0; number < 8; number++) await Promise.all(servers.map(({ api }) => deliver(api, number)));
     await assertHolds(servers[0].api, 8);
+  });
+
+  it("send an alert once between them, and take over from each other", async (test) => {
+    const hook = await startReceiver(test);
+    const receivers = { hook: `webhook:${hook.url}` };
+    const first = await startAlerting(test, receivers, { cluster });
+    await putRule(first.api, "quiet", { on: "spans", below: 1, receiver: "hook" });
+    await hook.gets(({ rule }) => rule === "quiet");
+    const second = await startAlerting(test, receivers, { cluster, data: first.data });
+    await putRule(second.api, "still", { on: "spans", below: 1, receiver: "hook" });
+    await hook.gets(({ rule }) => rule === "still");
+    await until(async () => (await first.api.metric('spanfold_alert_notifications_waiting{receiver="hook"}')) === 0);
+    await first.stop();
+    await second.api.expect("DELETE", "alerts/rules/quiet");
+    await hook.gets(({ state }) => state === "resolved");
+    assert.equal(hook.bodies.length, 3);
   });
 
   it("a sole writer stores spans again that the other has erased", async (test) => {

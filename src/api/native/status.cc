@@ -39,8 +39,15 @@ std::expected<Status::Stored, std::string> read_stored(const Services& services)
     return std::unexpected(repair_utf8(*failure));
   store::Store& store = services.store;
   try {
-    return Status::Stored{store::read_statistics(store), read_syncs(store), store::count_set_aside(store),
-                          store.retention()};
+    Status::Stored stored{store::read_statistics(store), read_syncs(store),
+                          store::count_set_aside(store), store.retention(),
+                          alerts::read_troubles(store),  alerts::queue_lengths(store)};
+    const alerts::Receivers& receivers = services.settings.receivers;
+    for (const auto& [name, receiver] : receivers) stored.waiting_alerts.try_emplace(name);
+    std::erase_if(stored.alert_troubles, [&](const alerts::Trouble& trouble) {
+      return trouble.rule.empty() && !receivers.contains(trouble.receiver);
+    });
+    return stored;
   } catch (const Error& error) {
     return std::unexpected(repair_utf8(error.what()));
   }
@@ -54,6 +61,7 @@ Status::Verdict judge(const Status& status, const store::Health& health) {
   if (status.stored->parts_set_aside > 0) {
     return {"warning", "Damaged rows were set aside, and answers lack them. Run `spanfold verify`."};
   }
+  if (!status.stored->alert_troubles.empty()) return {"warning", "Some alerts can't be evaluated or sent."};
   if (!status.refusals.empty() && now() - status.refusals.front().time < std::chrono::minutes(15)) {
     return {"warning", "The server is healthy, but has refused telemetry in the last 15 minutes."};
   }
@@ -121,7 +129,15 @@ json::object stored_json(const Status::Stored& stored) {
     const json::value delay_ns = delay ? json::value(delay->count()) : json::value();
     syncs.push_back(json::object{{"tenant", tenant}, {"delay_ns", delay_ns}, {"pending", pending}});
   }
-  return {{"disk_free_bytes", stored.statistics.disk_free},
+  json::array troubles;
+  for (const auto& [tenant, rule, receiver, reason] : stored.alert_troubles) {
+    troubles.push_back(
+        rule.empty()
+            ? json::object{{"receiver", receiver}, {"waiting", stored.waiting_alerts.at(receiver)}, {"reason", reason}}
+            : json::object{{"tenant", tenant.name()}, {"rule", rule}, {"reason", reason}});
+  }
+  return {{"alert_troubles", troubles},
+          {"disk_free_bytes", stored.statistics.disk_free},
           {"disk_size_bytes", stored.statistics.disk_size},
           {"retention_ns", stored.retention.count()},
           {"tables", tables},

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "alerts/ledger.h"
 #include "api/routes.h"
 #include "base/counters.h"
 #include "net/traffic.h"
@@ -31,6 +32,8 @@ struct Status {
     std::vector<Sync> syncs;
     size_t parts_set_aside = 0;
     Duration retention{};
+    std::vector<alerts::Trouble> alert_troubles;
+    std::map<std::string, uint64_t> waiting_alerts;  // For every receiver.
   };
 
   Timestamp started;

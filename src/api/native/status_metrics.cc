@@ -7,7 +7,7 @@
 namespace spanfold::api {
 namespace {
 
-// No value needs escaping: each is a name of Spanfold's own, or a tenant's.
+// No value needs escaping: each is a name of Spanfold's own, a tenant's or a receiver's.
 using Labels = std::vector<std::pair<std::string_view, std::string>>;
 
 double seconds_in(Duration duration) { return std::chrono::duration<double>(duration).count(); }
@@ -111,6 +111,17 @@ void expose_syncs(Exposition& out, const std::vector<Status::Sync>& syncs) {
   for (const auto& sync : syncs) out.sample(sync.pending, {{"tenant", sync.tenant}});
 }
 
+void expose_alerts(Exposition& out, const Status::Stored& stored) {
+  const std::vector<alerts::Trouble>& troubles = stored.alert_troubles;
+  out.gauge("alert_rules_failing", "Rules that can't be evaluated.")
+      .sample(std::ranges::count(troubles, "", &alerts::Trouble::receiver));
+  out.gauge("alert_receiver_failing", "Whether a receiver has refused three attempts in a row.");
+  for (const auto& [name, waiting] : stored.waiting_alerts)
+    out.sample(std::ranges::count(troubles, name, &alerts::Trouble::receiver), {{"receiver", name}});
+  out.gauge("alert_notifications_waiting", "Changes of state that a receiver has yet to take.");
+  for (const auto& [name, waiting] : stored.waiting_alerts) out.sample(waiting, {{"receiver", name}});
+}
+
 }  // namespace
 
 std::string status_metrics(const Status& status) {
@@ -127,6 +138,7 @@ std::string status_metrics(const Status& status) {
   if (status.stored) {
     expose_statistics(out, status.stored->statistics);
     expose_syncs(out, status.stored->syncs);
+    expose_alerts(out, *status.stored);
   }
   return out.take();
 }

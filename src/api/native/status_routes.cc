@@ -24,6 +24,9 @@ Reply get_server_status(const Services& services, Request& request) {
   Status status = read_status(services);
   // A reason may quote what was sent, and the metrics token opens no data.
   if (request.scope != TokenScope::kOperator) status.refusals.clear();
+  if (request.scope != TokenScope::kOperator && status.stored) {
+    for (alerts::Trouble& trouble : status.stored->alert_troubles) trouble.reason.clear();
+  }
   return json_reply(status_json(status));
 }
 

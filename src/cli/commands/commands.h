@@ -12,6 +12,7 @@ void add_open_command(Command& program);
 void add_activity_commands(Command& program);
 void add_serve_command(Command& program);
 void add_sourcemaps_command(Command& program);
+void add_alerts_command(Command& program);
 void add_sync_command(Command& program);
 void add_tenants_command(Command& program);
 void add_token_command(Command& program);

@@ -118,6 +118,24 @@ struct AccessFlags {
   }
 };
 
+struct AlertFlags {
+  Command& command;
+  const std::vector<std::string>& receivers =
+      command.texts("--receiver NAME=KIND:URL", "Where alerts may go: a webhook, slack or alertmanager");
+  const Duration& interval =
+      command.duration("--alert-interval DURATION", "The time between evaluations of the rules", "30s");
+
+  void apply(api::Settings& settings) const {
+    if (interval < std::chrono::milliseconds(100)) throw WrongCall("--alert-interval must be at least 100ms");
+    settings.alert_interval = interval;
+    for (const std::string& setting : receivers) {
+      const alerts::Receiver receiver(setting);
+      if (!settings.receivers.emplace(receiver.name(), receiver).second)
+        throw WrongCall(fmt::format("two receivers are named {}", receiver.name()));
+    }
+  }
+};
+
 int serve(const app::Options& options) {
   prepare_to_serve();
   app::Server server(options);
@@ -140,6 +158,7 @@ void add_serve_command(Command& program) {
   const StoreFlags store{command};
   const NetworkFlags network{command};
   const AccessFlags access{command};
+  const AlertFlags alerts{command};
   const uint64_t& max_disk =
       command.size("--max-disk SIZE", "Past this, logs, misdated rows and then the oldest days are dropped");
   const std::string& logs =
@@ -149,7 +168,7 @@ void add_serve_command(Command& program) {
   const bool& demo =
       command.flag("--demo", "Fill a new store with a day of a generated shop's traffic, and a live trickle");
   command.allow_config_file();
-  command.action([store, network, access, &max_disk, &logs, &no_scrub, &no_backfill, &demo] {
+  command.action([store, network, access, alerts, &max_disk, &logs, &no_scrub, &no_backfill, &demo] {
     if (logs != "traced" && logs != "errors") throw WrongCall("--logs must be traced or errors, not " + excerpt(logs));
     app::Options options{.store = store.options(),
                          .jobs = {.max_disk = max_disk, .backfill = !no_backfill},
@@ -157,6 +176,7 @@ void add_serve_command(Command& program) {
                          .api = {.keeps_all_logs = logs == "traced", .scrubs = !no_scrub}};
     network.apply(options);
     access.apply(options);
+    alerts.apply(options.api);
     return serve(options);
   });
 }

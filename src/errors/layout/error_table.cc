@@ -122,4 +122,9 @@ Sql from_events(const store::Reader& reader, const Sql& condition) {
   return reader.from(store::kErrorEvents, condition);
 }
 
+Sql is_settled() {
+  using namespace std::chrono_literals;
+  return sql("(trace_id = 0 OR arrived < if(source = 'span_status', {}, {}))", now() - 30s, now() - 10s);
+}
+
 }  // namespace spanfold::errors

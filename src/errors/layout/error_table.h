@@ -23,4 +23,8 @@ Sql from_events(const store::Reader& reader, const Sql& condition);
 // reading the other columns would skip nothing, and costs a third more.
 inline constexpr std::string_view kPlainScan = "SETTINGS optimize_move_to_prewhere = 0";
 
+// The condition for the events whose standing will hardly change any more. A failed span is given longest, since the
+// error that it echoes may come from another service.
+Sql is_settled();
+
 }  // namespace spanfold::errors

@@ -13,10 +13,11 @@ Sql sightings_where(store::Reader& reader, const Sql& condition) {
   const auto branch = [](const Sql& from, bool is_raw) {
     return is_raw ? sql(R"(
         SELECT fingerprint, service, version, min(time) AS first_time, max(time) AS last_time,
-               max(if(arrived = 0, time, least(time, arrived))) AS sure_time
+               min(arrived) AS first_arrival, max(if(arrived = 0, time, least(time, arrived))) AS sure_time
         FROM {} GROUP BY fingerprint, service, version)",
                         from)
-                  : sql("SELECT fingerprint, service, version, first_time, last_time, sure_time FROM {}", from);
+                  : sql("SELECT fingerprint, service, version, first_time, last_time, first_arrival, sure_time FROM {}",
+                        from);
   };
   return store::select_tiers(reader, Window{}, {store::kErrorVersions},
                              {store::kErrorEvents, events_in, condition, branch});
@@ -28,14 +29,16 @@ std::map<Fingerprint, std::vector<Sighting>> history_of(store::Reader& reader, c
                                                         std::span<const Fingerprint> groups) {
   if (groups.empty()) return {};
   std::map<Fingerprint, std::vector<Sighting>> history;
-  reader.select(
-      sql(R"(
-      SELECT {} AS grouped, service, version, min(first_time) AS first, max(last_time), max(sure_time) FROM ({})
+  reader.select(sql(R"(
+      SELECT {} AS grouped, service, version, min(first_time) AS first, max(last_time), min(first_arrival), max(sure_time)
+      FROM ({})
       GROUP BY grouped, service, version
       ORDER BY first, version)",
-          view.group(), sightings_where(reader, all_of({view.members_of(groups), view.counted()}))),
-      [&](Fingerprint group, std::string service, std::string version, Timestamp first, Timestamp last,
-          Timestamp sure) { history[group].push_back({std::move(service), std::move(version), first, last, sure}); });
+                    view.group(), sightings_where(reader, all_of({view.members_of(groups), view.counted()}))),
+                [&](Fingerprint group, std::string service, std::string version, Timestamp first, Timestamp last,
+                    Timestamp arrival, Timestamp sure) {
+                  history[group].push_back({std::move(service), std::move(version), first, last, arrival, sure});
+                });
   return history;
 }
 

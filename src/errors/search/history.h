@@ -17,7 +17,8 @@ struct Sighting {
   std::string version;
   Timestamp first;
   Timestamp last;
-  Timestamp sure;  // The latest moment that an event both arrived and was timed after.
+  Timestamp first_arrival;  // The epoch for an event of format 5.
+  Timestamp sure;           // The latest moment that an event both arrived and was timed after.
 };
 
 // Each group's sightings are in the order of their first events; an unknown group is absent.

@@ -33,6 +33,7 @@ constexpr auto kKeys = std::to_array<query::Key>({
     {.name = "state", .type = Type::kChoice, .values = kStateNames},
     {.name = "origin", .type = Type::kChoice, .values = kTruths},
     {"first_version"},
+    {"fingerprint", Type::kSpanId},
     {.name = "q", .type = Type::kWords, .values = kSearchedTexts},
     {"trace_id", Type::kTraceId},
     {"span_id", Type::kSpanId},
@@ -61,7 +62,7 @@ bool is_in_daily_rollup(const query::Field& field) {
 query::Vocabulary error_keys() { return kKeys; }
 
 bool is_of_group(const query::Field& field) {
-  return !field.is_attribute && (field.name == "state" || field.name == "first_version");
+  return !field.is_attribute && (field.name == "state" || field.name == "first_version" || field.name == "fingerprint");
 }
 
 query::Column event_column(const query::Field& field) {
@@ -79,6 +80,8 @@ Search Search::plan(store::Reader& reader, Window window, const query::Predicate
   const auto triaged = fields.contains({"state"}) ? triaged_groups(reader, view) : std::map<Fingerprint, State>();
   const auto render_test = [&](const query::Test& test) {
     if (!is_of_group(test.field)) return render(test, event_column(test.field));
+    if (test.field.name == "fingerprint")
+      return view.members_of(std::array{view.group_of(std::get<Fingerprint>(test.operand))});
     if (test.field.name == "state") return groups_in_state(test, view, triaged);
     return sql("{} IN (SELECT grouped FROM ({}) WHERE {})", view.group(), first_sightings(reader, view),
                render(test, {sql("first_version")}));

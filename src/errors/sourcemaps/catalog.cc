@@ -100,6 +100,7 @@ UploadedMap delete_map(store::Store& store, const Tenant& tenant, std::string_vi
 }
 
 void expire_maps(store::Store& store) {
+  sweep_records(store, store::kSourceMaps);
   for (const Tenant& tenant : tenants_in(store, store::kUploadedFiles)) {
     store::Reader reader(store, tenant, {.workload = engine::Workload::kMaintenance});
     std::vector<store::Record> expired;

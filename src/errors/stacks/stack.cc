@@ -211,7 +211,7 @@ std::string without_escapes(std::string_view text) {
   static const RE2 kEscape(
       R"((?:\x1b|\\u001[bB]|\\x1[bB]|\\033|#033)(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([A-Z0-9]))");
   std::string plain(text);
-  if (text.find_first_of("\x1b\\#") != std::string_view::npos) RE2::GlobalReplace(&plain, kEscape, "");
+  if (text.contains('\x1b') || text.contains('\\') || text.contains('#')) RE2::GlobalReplace(&plain, kEscape, "");
   return plain;
 }
 

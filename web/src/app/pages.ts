@@ -3,6 +3,8 @@ import { ContributionsPage } from "../pages/activity/ContributionsPage";
 import { DoraPage } from "../pages/activity/DoraPage";
 import { InsightsPage } from "../pages/activity/InsightsPage";
 import { PeoplePage } from "../pages/activity/PeoplePage";
+import { AlertsPage } from "../pages/alerts/AlertsPage";
+import { RulePage } from "../pages/alerts/RulePage";
 import { ErrorsPage } from "../pages/errors/ErrorsPage";
 import { GroupPage } from "../pages/errors/GroupPage";
 import { SourceMapsPage } from "../pages/errors/SourceMapsPage";
@@ -31,6 +33,8 @@ export const PAGES: Page[] = [
   { path: "/errors", tab: "Errors", component: ErrorsPage },
   { path: "/errors/:id", tab: "Errors", component: GroupPage },
   { path: "/sourcemaps", tab: "Errors", component: SourceMapsPage },
+  { path: "/alerts", tab: "Alerts", component: AlertsPage },
+  { path: "/alerts/rule", tab: "Alerts", component: RulePage },
   { path: "/activity", tab: "Activity", component: ContributionsPage },
   { path: "/activity/people", tab: "Activity", component: PeoplePage },
   { path: "/activity/dora", tab: "Activity", component: DoraPage },

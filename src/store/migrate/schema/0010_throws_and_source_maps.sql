@@ -20,7 +20,7 @@ ALTER TABLE error_events
     ADD PROJECTION IF NOT EXISTS error_versions
     (
         SELECT tenant, fingerprint, intDiv(time, 86400000000000), day, service, version, standing, min(time), max(time),
-               max(if(arrived = 0, time, least(time, arrived)))
+               min(arrived), max(if(arrived = 0, time, least(time, arrived)))
         GROUP BY tenant, fingerprint, intDiv(time, 86400000000000), day, service, version, standing
     ) WITH SETTINGS (index_granularity = 512);
 
@@ -34,6 +34,7 @@ DROP VIEW IF EXISTS error_versions;
 CREATE VIEW IF NOT EXISTS error_versions AS
 SELECT tenant, `intDiv(time, 86400000000000)` * 1440 AS bucket, day, fingerprint, service, version, standing,
        finalizeAggregation(`min(time)`) AS first_time, finalizeAggregation(`max(time)`) AS last_time,
+       finalizeAggregation(`min(arrived)`) AS first_arrival,
        finalizeAggregation(`max(if(equals(arrived, 0), time, least(time, arrived)))`) AS sure_time
 FROM mergeTreeProjection(currentDatabase(), 'error_events', 'error_versions');
 

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useOtherTenants } from "../../api/caller";
 import { usePagedList, useReply } from "../../api/queries";
 import type { WindowMeta } from "../../api/types";
+import { AlertLink } from "../../components/AlertLink";
 import { DataTable } from "../../components/DataTable";
 import { FilterBox } from "../../components/FilterBox";
 import { Link } from "../../components/Link";
@@ -22,7 +23,7 @@ import { formatQuery, type Params } from "../../lib/params";
 import { EVERY_DATE, toRange } from "../../lib/timeWindow";
 import { href, setParams, useChoice } from "../../state/location";
 import { NARROW_COLUMNS, WIDE_COLUMNS } from "./columns";
-import { groupHref, useSearch, type Search } from "./search";
+import { groupHref, isOnEvents, useSearch, type Search } from "./search";
 import { SentrySetup } from "./SentrySetup";
 import type { Group } from "./types";
 
@@ -105,6 +106,7 @@ export function ErrorsPage() {
           Source maps
         </Link>
         {!narrow && <QueryMeta meta={list.meta} />}
+        <AlertLink on="errors" filters={filters.all.filter(isOnEvents)} />
       </div>
       {rows && error && <InlineFailure subject="more errors" error={error} onRetry={list.retry} />}
       {body()}

@@ -22,6 +22,7 @@ const ERROR_FILTERS: FilterSchema = {
     first_version: { hint: "Groups that were new in a version" },
     origin: { hint: "Errors that no other has caused", single: true, examples: ["true", "false"] },
     echo: { hint: "Also failed spans that repeat an error", single: true, examples: ["true"] },
+    fingerprint: { hint: "One group", examples: [] },
     trace_id: { hint: "Errors of one trace", examples: [] },
   },
 };
@@ -45,8 +46,11 @@ export function useSearch(): Search {
   return { filters, window, setWindow, params };
 }
 
+export function isOnEvents({ key }: Filter): boolean {
+  return key !== "state" && key !== "first_version";
+}
+
 /** Without the filters on groups, which a change of state would turn against its events. */
 export function groupHref(fingerprint: string, filters: Filter[], window: TimeWindow): string {
-  const onEvents = filters.filter(({ key }) => key !== "state" && key !== "first_version");
-  return href(`/errors/${fingerprint}`, [...toParams(onEvents), ...Object.entries({ ...window })]);
+  return href(`/errors/${fingerprint}`, [...toParams(filters.filter(isOnEvents)), ...Object.entries({ ...window })]);
 }

@@ -3,6 +3,7 @@ import "./Results.css";
 import { useMemo, type ReactNode } from "react";
 import { usePagedList } from "../../api/queries";
 import type { ListedSpan, TraceSummary } from "../../api/types";
+import { AlertLink } from "../../components/AlertLink";
 import { DataTable } from "../../components/DataTable";
 import { Failure, InlineFailure } from "../../components/Notice";
 import { QueryMeta } from "../../components/QueryMeta";
@@ -76,6 +77,7 @@ export function Results({ search, view, tabs, total, empty, onReading }: Props) 
         </span>
         <span className="spacer" />
         <QueryMeta meta={list.meta} />
+        <AlertLink on="spans" filters={search.filters.all} />
         <SpanExport name={view} params={[...search.spanParams, ["unit", view]]} count={total} />
       </div>
       {rows && error && <InlineFailure subject={`more ${view}`} error={error} onRetry={list.retry} />}

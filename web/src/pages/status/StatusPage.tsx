@@ -37,6 +37,13 @@ export function StatusPage() {
       </p>
       {error && <InlineFailure subject="the latest status" error={error} />}
       {status.store_failure && <InlineFailure subject="the store's figures" error={new Error(status.store_failure)} />}
+      {store?.alert_troubles.map(({ tenant, rule, receiver, waiting = 0, reason }, index) => (
+        <p key={index} className="status-health" data-state="warning">
+          {receiver
+            ? `The receiver ${receiver} has ${plural(waiting, "notification")} waiting: ${reason}`
+            : `The rule ${rule} of ${tenant} fails: ${reason}`}
+        </p>
+      ))}
       <Tiles status={status} />
       {status.refusals.length > 0 && <Refusals refusals={status.refusals} />}
       <div className="status-columns">

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "alerts/rule.h"
+#include "errors/search/search.h"
+#include "model/buckets.h"
+#include "store/reader.h"
+#include "traces/span_filter.h"
+
+namespace spanfold::alerts {
+
+// By the value of the rule's `by`, or by the empty text.
+using Values = std::map<std::string, double>;
+
+// Measures a rule that has a limit. Groups without enough to measure are left out. Throws kTooCostly for too many.
+class Gauge {
+ public:
+  // `reach` holds every window that will be asked for.
+  Gauge(store::Reader& reader, const Rule& rule, Window reach);
+
+  Values over(Window window) const { return read(window, {})[0]; }
+  // By the number of each step since the epoch.
+  std::map<int64_t, Values> in_steps(Window window, Duration step) const { return read(window, step); }
+
+ private:
+  std::map<int64_t, Values> read(Window window, Duration step) const;
+  Sql of_spans(Window window, Duration step) const;
+  Sql of_errors(Window window, Duration step) const;
+
+  store::Reader& reader_;
+  const Rule& rule_;
+  std::optional<traces::SpanFilter> spans_;
+  std::optional<errors::Search> errors_;
+};
+
+// How long a rule allows for data to arrive.
+Duration lateness_of(const Rule& rule);
+
+struct Preview {
+  struct Firing {
+    std::string group;
+    Window window;
+    double worst = 0;
+  };
+
+  std::vector<std::optional<double>> values;  // For each bucket, that of its worst group.
+  std::vector<Firing> firings;                // Oldest first.
+};
+
+// When a rule would have fired, judged on each bucket, which for one with a limit is as long as its window.
+Preview preview(store::Reader& reader, const Rule& rule, Window window, const Buckets& buckets);
+
+}  // namespace spanfold::alerts
