@@ -24,6 +24,16 @@ export async function run({ scale, report, serve }) {
   await loadSpans(server, { spans: 20e6 * scale, window: { from: to - DAY, to } });
   await settle(pid);
 
+  // The map's edges are worked out first.
+  await sleep(INTERVAL_MS);
+  await settle(pid);
+  const busyFor = async (work) => {
+    const [began, seconds] = [Date.now(), cpuSeconds(pid)];
+    await work();
+    return (100_000 * (cpuSeconds(pid) - seconds)) / (Date.now() - began);
+  };
+  const idle = await busyFor(() => sleep(INTERVAL_MS));
+
   const services = (await api.get("services")).services.map(({ service }) => service);
   for (let n = 0; n < 99; n++)
     await putRule(api, `rule-${n}`, {
@@ -33,16 +43,15 @@ export async function run({ scale, report, serve }) {
     });
   await putRule(api, "canary", { on: "spans", filters: ["service=canary"], above: 0, receiver: "hook" });
 
-  const [began, seconds] = [Date.now(), cpuSeconds(pid)];
-  await api.send(recentSpans(1, { service: "canary" }));
-  const { since } = await hook.gets(Boolean);
-  const delay = Date.now() - began;
-  await sleep(3 * INTERVAL_MS - delay);
-  report.add("The whole server's CPU", (100_000 * (cpuSeconds(pid) - seconds)) / (Date.now() - began), "% of a core", {
-    atMost: 10,
+  const busy = await busyFor(async () => {
+    const began = Date.now();
+    await api.send(recentSpans(1, { service: "canary" }));
+    await hook.gets(Boolean);
+    report.add("From a span to its notification", (Date.now() - began) / INTERVAL_MS, "intervals", { atMost: 2 });
+    await sleep(began + 2 * INTERVAL_MS - Date.now());
   });
-  report.add("From a span to its notification", delay / INTERVAL_MS, "intervals", { atMost: 2 });
-  report.add("Of that, after the evaluation", began + delay - Date.parse(since), "ms");
+  report.add("The server without rules", idle, "% of a core");
+  report.add("The rules", busy - idle, "% of a core", { atMost: 10 });
   await server.stop();
   endReceiver();
 }

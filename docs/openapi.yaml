@@ -1726,6 +1726,12 @@ paths:
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/tier"
         - $ref: "#/components/parameters/viewer"
+        - {
+            name: tz,
+            in: query,
+            description: "Where days begin, such as `Europe/Berlin`.",
+            schema: { type: string, default: UTC },
+          }
         - { name: interval, in: query, schema: { enum: [day, week, month, all], default: day } }
       responses:
         "200":
@@ -1762,6 +1768,52 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/activity/deployments:
+    post:
+      operationId: recordDeployment
+      tags: [Activity]
+      summary: Record a deployment
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [project, environment, sha]
+              properties:
+                project: { type: string }
+                environment: { type: string }
+                sha: { type: string }
+                finished_at: { type: string, description: "Now, unless given." }
+                status: { type: string, description: "`success`, unless given." }
+                ref: { type: string }
+                version: { type: string }
+                services: { type: array, items: { type: string }, description: "Whose charts it marks." }
+                changes:
+                  {
+                    type: array,
+                    items:
+                      {
+                        type: object,
+                        required: [id, merged_at],
+                        properties: { id: { type: [string, integer] }, merged_at: { type: string } },
+                      },
+                  }
+            example:
+              {
+                "project": "shop/cart",
+                "environment": "production",
+                "sha": "9d1f5bff",
+                "finished_at": "2024-03-01T11:00:00Z",
+              }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            { application/json: { schema: { type: object, required: [id], properties: { id: { type: integer } } } } }
+        default: { $ref: "#/components/responses/Failure" }
     get:
       operationId: listDeployments
       tags: [Activity]
@@ -1796,7 +1848,7 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [id, time, project_id, project, environment, ref, sha, merge_request_ids]
+                      required: [id, time, project_id, project, environment, ref, sha, version, merge_request_ids]
                       properties:
                         id: { type: integer }
                         time: { $ref: "#/components/schemas/Time" }
@@ -1804,10 +1856,115 @@ paths:
                         project: { type: string }
                         environment: { type: string }
                         ref: { type: string }
+                        version: { type: string }
                         sha: { type: string }
                         merge_request_ids: { type: array, items: { type: integer } }
                   next_cursor: { $ref: "#/components/schemas/Cursor" }
                   meta: { $ref: "#/components/schemas/ActivityMeta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/deployments/last:
+    get:
+      operationId: getLastSha
+      tags: [Activity]
+      summary: The sha of an environment's latest successful deployment
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: project, in: query, schema: { type: string }, example: "shop/cart" }
+        - { name: environment, in: query, schema: { type: string }, example: "production" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                { schema: { type: object, required: [sha], properties: { sha: { type: [string, "null"] } } } },
+            }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/incidents:
+    post:
+      operationId: recordIncident
+      tags: [Activity]
+      summary: Record an incident, or change it
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [project, id]
+              properties:
+                project: { type: string }
+                id: { type: [string, integer] }
+                created_at: { type: string }
+                closed_at: { type: string }
+            example: { "project": "shop/cart", "id": "INC-7", "created_at": "2024-03-01T11:00:00Z" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            { application/json: { schema: { type: object, required: [id], properties: { id: { type: integer } } } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/webhooks/gitlab:
+    post:
+      operationId: takeGitLabHook
+      tags: [Activity]
+      summary: Take a delivery of GitLab's webhook
+      description: "The token may come as `X-Gitlab-Token`."
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, additionalProperties: true }
+            example: { "object_kind": "pipeline" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                { schema: { type: object, required: [stored], properties: { stored: { type: boolean } } } },
+            }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/activity/webhooks/github:
+    post:
+      operationId: takeGitHubHook
+      tags: [Activity]
+      summary: Take a delivery of GitHub's webhook
+      security: [{ token: [ci] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - { name: X-GitHub-Event, in: header, schema: { type: string }, example: "ping" }
+        - {
+            name: token_id,
+            in: query,
+            description: "Of the token that has made `X-Hub-Signature-256`.",
+            schema: { type: string },
+          }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, additionalProperties: true }
+            example: { "zen": "Hello" }
+      responses:
+        "200":
+          description: The answer.
+          content:
+            {
+              application/json:
+                { schema: { type: object, required: [stored], properties: { stored: { type: boolean } } } },
+            }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/activity/insights:
@@ -1824,6 +1981,12 @@ paths:
         - $ref: "#/components/parameters/group"
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/viewer"
+        - {
+            name: tz,
+            in: query,
+            description: "Where days begin, such as `Europe/Berlin`.",
+            schema: { type: string, default: UTC },
+          }
       requestBody:
         required: true
         content:
@@ -1842,8 +2005,9 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [reports, meta]
+                required: [reports, warnings, meta]
                 properties:
+                  warnings: { $ref: "#/components/schemas/FileWarnings" }
                   reports:
                     type: array
                     items:
@@ -2054,6 +2218,12 @@ paths:
         - $ref: "#/components/parameters/table"
         - $ref: "#/components/parameters/version"
         - $ref: "#/components/parameters/keepBefore"
+        - {
+            name: replace,
+            in: query,
+            description: "Also delete what pipelines and webhooks have reported.",
+            schema: { type: boolean },
+          }
       responses:
         "200":
           description: The answer.
@@ -3689,14 +3859,21 @@ components:
         summary: { type: string }
         detail: { type: string }
         path: { type: string, description: "Of the page that shows it." }
+    FileWarnings:
+      type: array
+      items:
+        { type: object, required: [line, message], properties: { line: { type: integer }, message: { type: string } } }
     ActivityMeta:
       allOf: [{ $ref: "#/components/schemas/Meta" }]
       required: [synced_at]
-      properties: { synced_at: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] } }
+      properties:
+        synced_at: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+        viewer: { type: string, description: "Whose view this is, unless it is of everything." }
     Chart:
       type: object
-      required: [title, description, type, group_by, measure, periods, series]
+      required: [title, description, type, group_by, measure, periods, series, warnings]
       properties:
+        warnings: { $ref: "#/components/schemas/FileWarnings" }
         title: { type: string }
         description: { type: string }
         type: { enum: [bar, line, stacked-bar] }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include <boost/algorithm/hex.hpp>
 #include <fmt/format.h>
+#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
@@ -25,10 +27,20 @@ std::string hash_of(std::string_view secret) {
 }
 
 // Only word characters, as the key of a Sentry DSN must be.
-std::string new_secret() {
-  std::array<unsigned char, 20> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1) fail(Fault::kUnavailable, "the system gave no random bytes");
+// HMAC replaces a key of over 64 bytes with its SHA-256, so a longer secret's signatures can be checked by its hash.
+std::string new_secret(TokenScope scope) {
+  std::vector<unsigned char> bytes(scope == TokenScope::kCi ? 32 : 20);
+  if (RAND_bytes(bytes.data(), static_cast<int>(bytes.size())) != 1)
+    fail(Fault::kUnavailable, "the system gave no random bytes");
   return fmt::format("sf_{:02x}", fmt::join(bytes, ""));
+}
+
+std::string signature_of(const Token& token, std::string_view body) {
+  const std::string key = boost::algorithm::unhex(token.hash);
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), reinterpret_cast<const unsigned char*>(body.data()),
+       body.size(), digest.data(), nullptr);
+  return fmt::format("sha256={:02x}", fmt::join(digest, ""));
 }
 
 }  // namespace
@@ -49,12 +61,23 @@ bool Tokens::any_stored() const {
 std::optional<Token> Tokens::find(std::string_view secret) const {
   const std::string hash = hash_of(secret);
   if (configured_.contains(hash)) return Token{.scope = configured_.at(hash)};
+  return secret.empty() ? std::nullopt : find_stored(hash);
+}
+
+std::optional<Token> Tokens::find_signer(std::string_view id, std::string_view body, std::string_view signature) const {
+  std::optional<Token> token = find_stored(std::string(id));
+  const bool has_signed =
+      token && token->scope == TokenScope::kCi && hash_of(signature_of(*token, body)) == hash_of(signature);
+  return has_signed ? token : std::nullopt;
+}
+
+std::optional<Token> Tokens::find_stored(const std::string& hash_or_id) const {
   const std::scoped_lock lock(mutex_);
-  if (is_shared_ && !secret.empty() && std::chrono::steady_clock::now() - read_at_ > kMostStaleness) {
+  if (is_shared_ && std::chrono::steady_clock::now() - read_at_ > kMostStaleness) {
     fail(Fault::kUnavailable, "the token can't be checked while the store doesn't answer: try again later");
   }
-  const auto found = by_hash_.find(hash);
-  if (found == by_hash_.end()) return std::nullopt;
+  const auto found = by_hash_.lower_bound(hash_or_id);
+  if (found == by_hash_.end() || (found->first != hash_or_id && found->second.id() != hash_or_id)) return std::nullopt;
   return found->second;
 }
 
@@ -76,7 +99,7 @@ std::string Tokens::create(Token& token) {
   if (list(token.tenant).size() >= kMostPerTenant) {
     fail(Fault::kInvalid, "a tenant has at most {} tokens: revoke some", kMostPerTenant);
   }
-  std::string secret = new_secret();
+  std::string secret = new_secret(token.scope);
   token.hash = hash_of(secret);
   token.created = now();
   write(token, /*revoked=*/false);

@@ -46,6 +46,8 @@ class Tokens {
 
   // Throws kUnavailable when it may not know of a change.
   std::optional<Token> find(std::string_view secret) const;
+  // The `ci` token of this id, if `signature` is the one that GitHub makes of `body` with it as the secret.
+  std::optional<Token> find_signer(std::string_view id, std::string_view body, std::string_view signature) const;
   // Oldest first.
   std::vector<Token> list(const Tenant& tenant);
 
@@ -58,6 +60,7 @@ class Tokens {
   void reload();
 
  private:
+  std::optional<Token> find_stored(const std::string& hash_or_id) const;
   void write(const Token& token, bool revoked);
 
   engine::Engine& engine_;

@@ -1,4 +1,4 @@
 find_package(date REQUIRED)
-find_package(yaml-cpp REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
-spanfold_library(activity PUBLIC spanfold_store PRIVATE date::date-tz yaml-cpp)
+spanfold_library(activity PUBLIC spanfold_formats spanfold_store PRIVATE date::date-tz PkgConfig::re2)

@@ -1,6 +1,7 @@
 #include "alerts/conditions.h"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "base/pieces.h"
@@ -29,6 +30,13 @@ void add_silent_groups(store::Reader& reader, const Rule& rule, Timestamp time, 
   for (const auto& [group, value] : values) seen.last_seen[group] = time;
   std::erase_if(seen.last_seen, [&](const auto& group) { return group.second < lately.from; });
   for (const auto& [group, last] : seen.last_seen) values.try_emplace(group, 0);
+}
+
+// A long window lacks too few late spans to be under half its limit by mistake.
+bool needs_second_look(const Rule& rule, const Values& values) {
+  const auto any = [&](const auto& test) { return std::ranges::any_of(values | std::views::values, test); };
+  if (rule.is_below) return any([&](double value) { return rule.is_breached_by(value); });
+  return rule.window < 10 * lateness_of(rule) || any([&](double value) { return rule.is_breached_by(2 * value); });
 }
 
 // Of the settled events that match.
@@ -72,7 +80,7 @@ Findings judge_limit(store::Reader& reader, const Rule& rule, Timestamp time, Se
 
   Values values = gauge.over(latest);
   if (rule.counts()) add_silent_groups(reader, rule, time, seen, values);
-  const Values before = rule.is_below && std::ranges::none_of(values, is_breach) ? Values() : gauge.over(earlier);
+  const Values before = needs_second_look(rule, values) ? gauge.over(earlier) : Values();
   Findings findings;
   for (const auto& entry : values) {
     const auto other = before.find(entry.first);

@@ -83,7 +83,7 @@ std::string add_event(store::Reader& reader, const Rule& rule, Alert& alert) {
 void add_deployment(store::Reader& reader, const std::string& service, Alert& alert) {
   activity::View view(reader, std::nullopt);
   activity::Page<activity::Deployment> page({alert.since - 168h, alert.since}, 1, std::nullopt);
-  deployments(view, projects_of_services(view, {.everything = true}, {service}), {activity::kProduction}, page);
+  deployments(view, {.everything = true}, {activity::kProduction}, {service}, page);
   for (const activity::Deployment& last : page.items()) {
     alert.detail += fmt::format("\nLast deployed at {} UTC: {}", format_time(last.time).substr(0, 16),
                                 first_line(last.sha.substr(0, 8)));

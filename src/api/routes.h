@@ -83,6 +83,7 @@ void add_export_routes(Routes& routes, const Services& services);
 void add_import_routes(Routes& routes, const Services& services);
 void add_jaeger_routes(Routes& routes, const Services& services);
 void add_activity_routes(Routes& routes, const Services& services);
+void add_activity_report_routes(Routes& routes, const Services& services);
 void add_activity_write_routes(Routes& routes, const Services& services);
 void add_erase_routes(Routes& routes, const Services& services);
 void add_upkeep_routes(Routes& routes, const Services& services);

@@ -41,6 +41,7 @@ net::Routes all_routes(const api::Services& services) {
   add_cause_routes(routes, services);
   add_traceql_routes(routes, services);
   add_activity_routes(routes, services);
+  add_activity_report_routes(routes, services);
   add_activity_write_routes(routes, services);
   add_alert_routes(routes, services);
   add_error_routes(routes, services);

@@ -14,6 +14,7 @@ int main(int argc, char** argv) {
   add_import_command(program);
   add_export_command(program);
   add_activity_commands(program);
+  add_pipeline_commands(program);
   add_sync_command(program);
   add_token_command(program);
   add_tenants_command(program);

@@ -72,6 +72,7 @@ class Company {
         cells.push_back(std::get<int64_t>(field));
       }
     }
+    cells.resize(rows.table().columns.size());
     rows.add(cells, /*deleted=*/false);
   }
 
@@ -92,6 +93,7 @@ class Company {
       const auto service = static_cast<Service>(project - 1);
       const int visibility = service == Service::kFrontend ? 20 : service == Service::kPayment ? 0 : 10;
       add("projects", {project, 2 + team_of(project), name_of(service), name_of(service), visibility});
+      add("project_features", {project, 20, 20, service == Service::kFrontend ? 10 : 20, 20, 20, 20});
       add("environments", {production_of(project), project, "production", 0});
       add("environments", {staging_of(project), project, "staging", 1});
       for (int64_t member = 1; member <= kTeamSize; ++member) {

@@ -20,9 +20,22 @@ YAML::Node load(std::string_view text);
 // From 1.
 inline int line_of(const YAML::Node& node) { return std::max(node.Mark().line, 0) + 1; }
 
+class Refusal : public Error {
+ public:
+  Refusal(int line, std::string problem)
+      : Error(Fault::kInvalid, fmt::format("line {}: {}", line, problem)), line_(line), problem_(std::move(problem)) {}
+
+  int line() const { return line_; }
+  const std::string& problem() const { return problem_; }
+
+ private:
+  int line_;
+  std::string problem_;
+};
+
 template <typename... Args>
 [[noreturn]] void refuse(const YAML::Node& node, fmt::format_string<Args...> problem, Args&&... args) {
-  fail(Fault::kInvalid, "line {}: {}", line_of(node), fmt::format(problem, std::forward<Args>(args)...));
+  throw Refusal(line_of(node), fmt::format(problem, std::forward<Args>(args)...));
 }
 
 std::string text_of(const YAML::Node& node, std::string_view name);

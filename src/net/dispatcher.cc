@@ -82,8 +82,8 @@ void Dispatcher::make_room(Exchange& exchange, uint64_t size) const {
          format_size(budgets_.largest_body), budgets_.largest_body < kLargestBody ? ", or raise --max-memory" : "");
   }
   if (exchange.request.awaits_key && size > kLargestBodyOfStranger) {
-    fail(Fault::kUnauthorized,
-         "an envelope of over {} needs its key as ?sentry_key=", format_size(kLargestBodyOfStranger));
+    fail(Fault::kUnauthorized, "a body of over {} needs its token before it, such as an envelope's ?sentry_key=",
+         format_size(kLargestBodyOfStranger));
   }
   // No route that is open to all reads a body, and strangers must not take the senders' room.
   exchange.route->scope == TokenScope::kNone ? drop_body(exchange) : exchange.arriving.resize(size);
@@ -124,8 +124,8 @@ void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
     if (route.scope == TokenScope::kRead && request.cancel.stop_requested()) fail(Fault::kCancelled, "the caller left");
     undo_encoding(exchange);
     if (request.awaits_key) {
-      gate_.admit_by_body(request);
-      check_rates(exchange);
+      gate_.admit_by_body(request, route.scope);
+      if (is_for_telemetry(route.scope)) check_rates(exchange);
     }
     exchange.working.resize(request.body.size());
     if (is_for_telemetry(route.scope)) charge(request);

@@ -49,8 +49,13 @@ std::string_view secret_of(const Request& request, TokenScope needed) {
   constexpr std::string_view kBearer = "bearer ";
   const std::string_view credentials = request.header("authorization");
   if (equals_any_case(credentials.substr(0, kBearer.size()), kBearer)) return trim(credentials.substr(kBearer.size()));
+  if (needed == TokenScope::kCi) return request.header("x-gitlab-token");
   // URLs end up in logs, so one opens nothing but ingest.
   return is_for_telemetry(needed) ? sentry_key_of(request) : "";
+}
+
+std::string_view signature_on(const Request& request) {
+  return request.path.contains("/webhooks/github") ? request.header("x-hub-signature-256") : "";
 }
 
 std::string token_for(TokenScope needed) {
@@ -93,13 +98,21 @@ void Gate::admit(Request& request, TokenScope needed) const {
 
   if (!tokens_.required()) return let_in(request, {.scope = TokenScope::kOperator});
   const std::string_view secret = secret_of(request, needed);
-  request.awaits_key = secret.empty() && needed == TokenScope::kBrowser;
+  request.awaits_key = secret.empty() && (needed == TokenScope::kBrowser ||
+                                          (needed == TokenScope::kCi && !signature_on(request).empty()));
   if (!request.awaits_key) let_in(request, authenticate(secret, needed));
 }
 
-void Gate::admit_by_body(Request& request) const {
-  let_in(request, authenticate(formats::sentry_key_in(request.body), TokenScope::kBrowser));
+void Gate::admit_by_body(Request& request, TokenScope needed) const {
   request.awaits_key = false;
+  if (needed == TokenScope::kBrowser)
+    return let_in(request, authenticate(formats::sentry_key_in(request.body), needed));
+  const auto signer =
+      tokens_.find_signer(request.parameters.peek("token_id").value_or(""), request.body, signature_on(request));
+  if (!signer)
+    fail(Fault::kUnauthorized,
+         "the signature doesn't fit: the hook's secret must be a ci token, and its URL end in ?token_id=ID");
+  let_in(request, *signer);
 }
 
 std::optional<Tenant> Gate::sender_of(const Request& request) const try {

@@ -22,10 +22,11 @@ class Gate {
   Gate(GateOptions options, const access::Tokens& tokens);
 
   // Sets the request's tenant, scope and viewer from its head, or throws.
-  // Through Sentry's `tunnel`, the only key is in the body: such a request is let in as far as `awaits_key`.
+  // Through Sentry's `tunnel`, the only key is in the body, and GitHub signs the body: such a request is let in as far
+  // as `awaits_key`.
   void admit(Request& request, TokenScope needed) const;
   // Finishes that, once the body is there.
-  void admit_by_body(Request& request) const;
+  void admit_by_body(Request& request, TokenScope needed) const;
 
   // Whose telemetry a request says that it is, though it may not have been let in.
   std::optional<Tenant> sender_of(const Request& request) const;

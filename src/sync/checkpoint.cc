@@ -10,7 +10,8 @@ Checkpoint Checkpoint::from_json(const json::value& value) {
   if (value.is_null()) return {};
   Checkpoint checkpoint{.mark = std::string(value.at("mark").as_string()),
                         .previous_mark = std::string(value.at("previous_mark").as_string()),
-                        .kept_before = from_unix_nanos(value.at("kept_before").as_int64())};
+                        .kept_before = from_unix_nanos(value.at("kept_before").as_int64()),
+                        .replaces = value.as_object().contains("replaces")};
   for (const json::value& copy : value.at("copies").as_array()) {
     Key after;
     for (const json::value& part : copy.at("after").as_array()) after.push_back(part.as_int64());
@@ -29,8 +30,10 @@ json::value Checkpoint::to_json() const {
                                    {"after", json::array(copy.after.begin(), copy.after.end())},
                                    {"rows", copy.rows}});
   }
-  return json::object{
+  json::object object{
       {"mark", mark}, {"previous_mark", previous_mark}, {"copies", written}, {"kept_before", unix_nanos(kept_before)}};
+  if (replaces && !copies.empty()) object["replaces"] = true;
+  return object;
 }
 
 void Checkpoint::begin_copy(const activity::Table& table, Timestamp version) {

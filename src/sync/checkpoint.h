@@ -25,6 +25,7 @@ struct Checkpoint {
   std::string previous_mark;
   std::vector<Copy> copies;  // In the order of activity::tables().
   Timestamp kept_before;     // Events from before then may be in the store alone.
+  bool replaces = false;     // The copies are the tenant's first, and spare none of the rows that it had.
 
   // Null gives the checkpoint of an empty store.
   static Checkpoint from_json(const json::value& value);

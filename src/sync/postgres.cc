@@ -20,7 +20,9 @@ constexpr const char* kBegin = R"(
     SET LOCAL bytea_output = 'hex';
     SET LOCAL row_security = off;
     SET LOCAL jit = off;
-    SET LOCAL idle_in_transaction_session_timeout = '5min')";
+    SET LOCAL idle_in_transaction_session_timeout = '5min';
+    SELECT set_config(name, '0', true) FROM pg_settings
+    WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout'))";
 
 std::string_view first_line(std::string_view text) { return trim(text.substr(0, text.find('\n'))); }
 

@@ -10,15 +10,23 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// `(VALUES ('events', 'id'), ...) AS copied (relation, field)`.
+constexpr std::string_view kHasField =
+    "EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass(relation) AND attname = field)";
+
+// A table of each `relation` and `field`, without the optional ones that the database lacks.
 std::string copied_columns() {
-  Names pairs;
+  Names rows;
   for (const activity::Table& table : activity::tables()) {
     for (const activity::Column& column : table.columns) {
-      if (column.need != activity::Need::kUnused) pairs.push_back(fmt::format("('{}', '{}')", table.name, column.name));
+      if (column.need != activity::Need::kUnused)
+        rows.push_back(fmt::format("('{}', '{}', {}, {})", table.name, column.name, table.is_optional,
+                                   column.need == activity::Need::kOptional));
     }
   }
-  return fmt::format("(VALUES {}) AS copied (relation, field)", fmt::join(pairs, ", "));
+  return fmt::format(
+      R"((SELECT relation, field FROM (VALUES {}) AS known (relation, field, optional_table, optional_field)
+                         WHERE {} OR NOT (optional_field OR optional_table AND to_regclass(relation) IS NULL) OFFSET 0) AS copied)",
+      fmt::join(rows, ", "), kHasField);
 }
 
 Names select_names(Postgres& database, const std::string& sql) {
@@ -31,11 +39,6 @@ void require_privileges(Postgres& database, const Names& lacking) {
   if (lacking.empty()) return;
   fail(Fault::kForbidden, "the role {} lacks these privileges: {}", database.value("SELECT current_user"),
        fmt::join(lacking, ", "));
-}
-
-Names lacking_on_sources(Postgres& database, std::string_view privilege, std::string_view test) {
-  return select_names(database, fmt::format("SELECT DISTINCT '{} on ' || relation FROM {} WHERE NOT {} ORDER BY 1",
-                                            privilege, copied_columns(), test));
 }
 
 void require_primary(Postgres& database) {
@@ -51,9 +54,9 @@ void require_tables(Postgres& database) {
       SELECT DISTINCT CASE WHEN to_regclass(relation) IS NULL THEN 'the table ' || relation
                            ELSE 'the column ' || relation || '.' || field END
       FROM {}
-      WHERE NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = to_regclass(relation) AND attname = field)
+      WHERE NOT {}
       ORDER BY 1)",
-                                                           copied_columns()));
+                                                           copied_columns(), kHasField));
   if (missing.empty()) return;
   fail(Fault::kNotFound, "the database {} lacks {} (the search path is {})",
        database.value("SELECT current_database()"), fmt::join(missing, ", "), database.value("SHOW search_path"));
@@ -65,7 +68,8 @@ void require_for_install(Postgres& database) {
   }
   require_tables(database);
   require_primary(database);
-  Names lacking = lacking_on_sources(database, "TRIGGER", "has_table_privilege(relation, 'TRIGGER')");
+  Names lacking = select_names(database, R"(SELECT format('membership in %s, which owns the tables', relowner::regrole)
+                                            FROM pg_class WHERE oid = 'events'::regclass AND NOT pg_has_role(relowner, 'USAGE'))");
   if (!database.holds("has_database_privilege(current_database(), 'CREATE')")) {
     lacking.push_back("CREATE on the database " + database.value("SELECT current_database()"));
   }
@@ -75,7 +79,9 @@ void require_for_install(Postgres& database) {
 void require_for_snapshot(Postgres& database) {
   require_tables(database);
   require_privileges(database,
-                     lacking_on_sources(database, "SELECT", "has_column_privilege(relation, field, 'SELECT')"));
+                     select_names(database, fmt::format("SELECT DISTINCT 'SELECT on ' || relation FROM {} WHERE NOT "
+                                                        "has_column_privilege(relation, field, 'SELECT') ORDER BY 1",
+                                                        copied_columns())));
 }
 
 void require_for_following(Postgres& database) {
@@ -112,8 +118,8 @@ bool has_stream(Postgres& database) {
 }
 
 bool has_triggers(Postgres& database, const activity::Table& table) {
-  return database.holds(R"(count(*) = 2 FROM pg_trigger
-                           WHERE tgrelid = to_regclass($1) AND tgenabled IN ('O', 'A')
+  return database.holds(R"(count(*) = 2 OR to_regclass($1) IS NULL FROM pg_trigger
+                           WHERE tgrelid = to_regclass($1) AND tgfoid = to_regproc('spanfold_record_' || $1) AND tgenabled IN ('O', 'A')
                              AND tgname IN ('spanfold_sync', 'spanfold_sync_truncate'))",
                         {std::string(table.name)});
 }

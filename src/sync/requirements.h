@@ -15,7 +15,7 @@ void require_for_following(Postgres& database);
 
 // Whether the stream exists. Throws if this role may not look at it.
 bool has_stream(Postgres& database);
-// Whether the table's changes reach the stream.
+// Whether the table's changes reach the stream, or it is absent.
 bool has_triggers(Postgres& database, const activity::Table& table);
 
 }  // namespace spanfold::sync

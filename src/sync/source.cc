@@ -1,5 +1,7 @@
 #include "sync/source.h"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "base/size.h"
@@ -10,13 +12,21 @@ namespace {
 
 constexpr size_t kPieceBytes = 4 * kMiB;
 
-// Runs `SELECT the copied columns REST`.
+// Runs `SELECT the copied columns REST`. An optional table that is absent has no rows.
 Batch read_rows(Postgres& database, const activity::Table& table, std::string_view rest) {
+  std::set<std::string, std::less<>> present;
+  for (const Postgres::Row& row :
+       database.run("SELECT attname FROM pg_attribute WHERE attrelid = to_regclass($1)", {std::string(table.name)}))
+    present.insert(row.front());
+  if (present.empty() && table.is_optional) return {};
+
   std::vector<std::string_view> names;
   std::vector<std::string> selected;
   std::vector<std::string_view> texts;
   for (const activity::Column& column : table.columns) {
-    if (column.need == activity::Need::kUnused) continue;
+    if (column.need == activity::Need::kUnused ||
+        (column.need == activity::Need::kOptional && !present.contains(column.name)))
+      continue;
     names.push_back(column.name);
     const bool is_text = column.type == activity::Type::kText;
     selected.push_back(is_text ? fmt::format("left({0}::text, 4096) AS {0}", column.name) : std::string(column.name));
@@ -73,6 +83,12 @@ Batch read_changed_rows(Postgres& database, const activity::Table& table, const 
                             fmt::arg("table", table.name), fmt::arg("order", order_of(table))));
   batch.columns += ",operation";
   return batch;
+}
+
+Timestamp oldest_event(Postgres& database) {
+  const std::string seconds = database.value(
+      "SELECT extract(epoch FROM coalesce(min(created_at), now())) FROM events WHERE isfinite(created_at)");
+  return parse_time(seconds, kEarliest).value_or(kEarliest);
 }
 
 double fraction_before(Postgres& database, const activity::Table& table, const Key& key) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "activity/layout/tables.h"
+#include "base/time.h"
 #include "sync/postgres.h"
 #include "sync/stream.h"
 
@@ -24,6 +25,9 @@ Batch read_next_rows(Postgres& database, const activity::Table& table, const Key
 
 // The row of each changed key, or its deletion if there is none.
 Batch read_changed_rows(Postgres& database, const activity::Table& table, const Changes& changes);
+
+// The present if there is none.
+Timestamp oldest_event(Postgres& database);
 
 // How far `key` is through the table's range of keys, from 0 to 1.
 double fraction_before(Postgres& database, const activity::Table& table, const Key& key);

@@ -96,6 +96,10 @@ class Worker {
     if (needs_whole_copy(mark)) {
       for (const activity::Table& table : activity::tables()) checkpoint_.begin_copy(table, version_);
     }
+    if (checkpoint_.mark.empty()) {
+      begin_first_copy(mark);
+      return false;
+    }
     const size_t changes = is_snapshot() ? 0 : send_changes();
     const bool copying = !checkpoint_.copies.empty();
     // Without the stream, a copy is as old as its beginning.
@@ -126,6 +130,20 @@ class Worker {
     return true;
   }
 
+  // It is noted before any row is sent, so that the next worker doesn't take those for uploads.
+  void begin_first_copy(const std::string& mark) {
+    const json::value status = server_.get("/api/v1/activity/status");
+    for (const json::value& table : status.at("tables").as_array()) {
+      if (table.at("rows") == 0 || options_.replace || started_) continue;
+      fail(Fault::kInvalid,
+           "the tenant has rows of {} that a first copy would delete: sync to another --tenant, or add --replace",
+           std::string_view(table.at("name").as_string()));
+    }
+    checkpoint_.mark = checkpoint_.previous_mark = mark;
+    checkpoint_.replaces = options_.replace;
+    report(std::nullopt);
+  }
+
   size_t send_changes() {
     const auto changes = take_changes(*database_, options_.batch_rows);
     size_t count = 0;
@@ -152,9 +170,13 @@ class Worker {
         options_.on_progress({table.name, copy.rows, fraction_before(*database_, table, copy.after), false, 0});
         return;
       }
+      // GitLab prunes its oldest events.
+      const Timestamp pruned_before = table.is_events() && !checkpoint_.replaces ? oldest_event(*database_) : kEarliest;
       const json::value swept =
           server_.post(fmt::format("{}/sweep/{}", kSyncPath, table.name), json::object(),
-                       {{"version", format_time(copy.began)}, {"keep_before", format_time(checkpoint_.kept_before)}});
+                       {{"version", format_time(copy.began)},
+                        {"keep_before", format_time(std::max(checkpoint_.kept_before, pruned_before))},
+                        {"replace", fmt::format("{}", checkpoint_.replaces)}});
       options_.on_progress({table.name, copy.rows, 1, true, swept.at("deleted").to_number<uint64_t>()});
       checkpoint_.copies.erase(checkpoint_.copies.begin());
     }

@@ -28,6 +28,7 @@ struct Options {
   client::Options server;
   Mode mode = Mode::kFollow;
   bool copy_again = false;
+  bool replace = false;                  // A first copy may delete the rows that the tenant has.
   std::optional<Duration> pruned_after;  // Events of this age stay in the store when PostgreSQL deletes them.
   size_t batch_rows;
   Duration poll_interval;

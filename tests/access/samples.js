@@ -130,6 +130,14 @@ const REQUESTS = {
   "GET /api/v1/activity/feed": { query: { user: 1 } },
   "GET /api/v1/activity/dora": { query: { ...WINDOW, project: 1 } },
   "POST /api/v1/activity/insights": { query: { ...WINDOW, project: 1 }, body: INSIGHTS },
+  "POST /api/v1/activity/deployments": { json: { project: "shop/cart", environment: "production", sha: "abc" } },
+  "GET /api/v1/activity/deployments/last": { query: { project: 1, environment: "theirs" } },
+  "POST /api/v1/activity/incidents": { json: { project: "shop/cart", id: 1 } },
+  "POST /api/v1/activity/webhooks/gitlab": { json: { object_kind: "pipeline" } },
+  "POST /api/v1/activity/webhooks/github": {
+    json: { repository: { full_name: "shop/cart" }, sender: { id: 1 }, ref: "main", after: "abc" },
+    headers: { "X-GitHub-Event": "push" },
+  },
   "POST /api/v1/activity/rows/{table}": jsonLines({ id: 1, operation: "delete" }),
   "POST /api/v1/activity/sync": (api) => reportSync(api, "later"),
   "POST /api/v1/activity/sync/sweep/{table}": async (api) => ({

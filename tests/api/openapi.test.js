@@ -89,7 +89,7 @@ function call({ method, path, parameters, requestBody }, { api = server.api, que
   if (schema) assertFits(schema, example);
   return api.request(method, filled, {
     query: { ...examples("query"), ...more },
-    headers: type && { "Content-Type": type },
+    headers: { ...examples("header"), ...(type && { "Content-Type": type }) },
     body: typeof example === "string" ? example : JSON.stringify(example),
   });
 }

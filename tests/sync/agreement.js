@@ -72,7 +72,7 @@ export async function assertSameMetrics(api, session, viewers) {
 
 export async function assertSameCounts(api, session) {
   const { tables } = await api.get("activity/status");
-  assert.equal(tables.length, 15);
+  assert.equal(tables.length, 16);
   const sources = {
     events: "events WHERE author_id IN (SELECT id FROM users)",
     project_authorizations: "(SELECT DISTINCT user_id, project_id FROM project_authorizations) AS rights",

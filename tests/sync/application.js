@@ -24,7 +24,7 @@ export function application(stream) {
       { action: 6, target_type: pick("Note", "DiffNote"), target_id: any("note") },
       {
         action: pick(1, 2),
-        target_type: pick("WikiPage::Meta", "Issue"),
+        target_type: pick("WikiPage::Meta", "Issue", "DesignManagement::Design"),
         target_id: upTo(3),
         fingerprint: `\\x0${upTo(3)}`,
       },
@@ -32,7 +32,17 @@ export function application(stream) {
 
   /** By table: how many rows it has at most, and the row of a number. */
   const tables = {
-    users: [most.user, (id) => ({ id, username: `user${id}.${upTo(9)}`, name: text(), external: id % 3 === 0 })],
+    users: [
+      most.user,
+      (id) => ({
+        id,
+        username: `user${id}.${upTo(9)}`,
+        name: text(),
+        external: id % 3 === 0,
+        private_profile: id === 3,
+        state: id === 5 ? "blocked" : "active",
+      }),
+    ],
     namespaces: [
       most.group,
       (id) => ({ id, parent_id: id > 1 ? maybe(upTo(id - 1)) : null, path: `g${id}`, visibility_level: visibility() }),
@@ -40,6 +50,19 @@ export function application(stream) {
     projects: [
       most.project,
       (id) => ({ id, namespace_id: any("group"), path: `p${id}`, visibility_level: visibility() }),
+    ],
+    project_features: [
+      most.project,
+      (id) => ({
+        id,
+        project_id: id,
+        ...Object.fromEntries(
+          ["repository", "issues", "merge_requests", "wiki"].map((name) => [
+            `${name}_access_level`,
+            pick(0, 10, 10, 20, 20, null),
+          ]),
+        ),
+      }),
     ],
     project_authorizations: [
       50,
@@ -61,7 +84,12 @@ export function application(stream) {
     ],
     notes: [
       most.note,
-      (id) => ({ id, noteable_type: pick("Issue", "Commit"), noteable_id: any("issue"), internal: fraction() < 0.3 }),
+      (id) => ({
+        id,
+        noteable_type: pick("Issue", "Commit", "MergeRequest"),
+        noteable_id: any("issue"),
+        internal: fraction() < 0.3,
+      }),
     ],
     merge_requests: [
       most.request,

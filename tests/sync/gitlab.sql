@@ -1,9 +1,17 @@
 -- A database of GitLab's shape: the copied columns, and a few that aren't. As there, some times have no zone.
-CREATE TABLE users (id bigint PRIMARY KEY, username text, name text, external boolean, email text);
-CREATE TABLE namespaces (id bigint PRIMARY KEY, parent_id bigint, name text, path text, visibility_level int);
+CREATE TABLE users (
+    id bigint PRIMARY KEY, username text, name text, external boolean, email text, private_profile boolean, state text);
+CREATE TABLE namespaces (
+    id bigint PRIMARY KEY, parent_id bigint, name text, path text, visibility_level int, type text, owner_id bigint);
 CREATE TABLE projects (id bigint PRIMARY KEY, namespace_id bigint, name text, path text, visibility_level int);
+CREATE TABLE project_features (
+    id bigint PRIMARY KEY, project_id bigint UNIQUE, repository_access_level int, issues_access_level int,
+    merge_requests_access_level int, wiki_access_level int);
 CREATE TABLE project_authorizations (
-    user_id bigint, project_id bigint, access_level int, PRIMARY KEY (user_id, project_id, access_level));
+    user_id bigint, project_id bigint, access_level int, PRIMARY KEY (user_id, project_id, access_level))
+PARTITION BY HASH (user_id);
+CREATE TABLE project_authorizations_0 PARTITION OF project_authorizations FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+CREATE TABLE project_authorizations_1 PARTITION OF project_authorizations FOR VALUES WITH (MODULUS 2, REMAINDER 1);
 CREATE TABLE work_item_types (id bigint PRIMARY KEY, name text);
 CREATE TABLE issues (
     id bigint PRIMARY KEY, project_id bigint, author_id bigint, state_id smallint, confidential boolean,

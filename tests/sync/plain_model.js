@@ -15,7 +15,7 @@ const SUM = [
 function visibility({ viewer, group, project }) {
   const operator = viewer === undefined;
   return `WITH RECURSIVE
-    me AS (SELECT * FROM users WHERE id = ${Number(viewer) || 0}),
+    me AS (SELECT * FROM users WHERE id = ${Number(viewer) || 0} AND state = 'active'),
     open_level AS (SELECT CASE WHEN EXISTS (SELECT FROM me WHERE NOT external) THEN 10 ELSE 20 END),
     rights AS (SELECT project_id, access_level FROM project_authorizations WHERE user_id IN (SELECT id FROM me)),
     planned AS (SELECT project_id FROM rights WHERE access_level >= 15),
@@ -25,12 +25,30 @@ function visibility({ viewer, group, project }) {
               WHERE ${project ? `id = ${project}` : group ? "namespace_id IN (TABLE tree)" : true}
                 AND (${operator} OR visibility_level >= (TABLE open_level) OR id IN (SELECT project_id FROM rights))),
     reported AS (SELECT id FROM scope WHERE ${operator} OR id IN (SELECT project_id FROM rights WHERE access_level >= 20)),
-    seen_issues AS (SELECT * FROM issues WHERE ${operator} OR NOT confidential OR author_id IN (SELECT id FROM me)
-                                               OR project_id IN (TABLE planned)),
+    settings AS (
+      SELECT p.id, visibility_level >= (TABLE open_level) AS is_open,
+             coalesce((SELECT max(access_level) FROM rights WHERE project_id = p.id), 0) AS access,
+             coalesce(repository_access_level, 20) AS code, coalesce(issues_access_level, 20) AS issues,
+             coalesce(merge_requests_access_level, 20) AS requests, coalesce(wiki_access_level, 20) AS wiki
+      FROM projects p LEFT JOIN project_features ON project_id = p.id WHERE NOT ${operator} AND p.id IN (TABLE scope)),
+    no_code AS (SELECT id FROM settings WHERE code = 0 OR code = 10 AND access < 10 OR NOT is_open AND access < 20),
+    no_requests AS (TABLE no_code UNION SELECT id FROM settings WHERE requests = 0 OR requests = 10 AND access < 20),
+    no_issues AS (SELECT id FROM settings WHERE issues = 0 OR issues = 10 AND access < 10),
+    no_wiki AS (SELECT id FROM settings WHERE wiki = 0 OR wiki = 10 AND access < 10),
+    closed (project, subject) AS (
+      SELECT id, 'Commit' FROM no_code UNION SELECT id, 'MergeRequest' FROM no_requests UNION SELECT id, 'WikiPage::Meta' FROM no_wiki
+      UNION SELECT id, unnest('{Issue,WorkItem,DesignManagement::Design}'::text[]) FROM no_issues),
+    profiles AS (SELECT id FROM users WHERE ${operator} OR id IN (SELECT id FROM me) OR NOT private_profile AND state = 'active'),
+    seen_issues AS (SELECT * FROM issues WHERE coalesce(project_id, 0) NOT IN (TABLE no_issues) AND (
+                      ${operator} OR NOT confidential OR author_id IN (SELECT id FROM me) OR project_id IN (TABLE planned))),
     seen_events AS (
       SELECT e.*, replace(target_type, 'WorkItem', 'Issue') AS kind FROM events e JOIN users ON users.id = author_id
       WHERE (${operator && !group && !project} OR project_id IN (TABLE scope) OR project_id IS NULL AND group_id IN (
                SELECT id FROM namespaces JOIN tree USING (id) WHERE ${operator} OR visibility_level >= (TABLE open_level)))
+        AND NOT EXISTS (SELECT FROM closed WHERE project = project_id AND subject = CASE
+               WHEN action = 5 THEN 'Commit'
+               WHEN target_type LIKE '%Note' THEN (SELECT noteable_type FROM notes WHERE id = target_id)
+               ELSE target_type END)
         AND (${operator} OR CASE
                WHEN target_type IN ('Issue', 'WorkItem') THEN target_id IN (SELECT id FROM seen_issues)
                WHEN target_type LIKE '%Note' THEN EXISTS (
@@ -68,15 +86,16 @@ export function calendar({ viewer, user, tz, to }) {
   const day = `(created_at AT TIME ZONE '${tz}')::date`;
   return `${visibility({ viewer })}
     SELECT ${lastDay} - back AS date, count(id) FROM generate_series(0, 364) AS back
-    LEFT JOIN ${counted(`author_id = ${user} AND created_at < '${to}' AND ${day} > ${lastDay} - 365`)}
+    LEFT JOIN ${counted(`author_id = ${user} AND author_id IN (TABLE profiles) AND created_at < '${to}' AND ${day} > ${lastDay} - 365`)}
       ON ${day} = ${lastDay} - back AND (${PUSH} OR action = 6 OR kind = 'Issue' AND action IN (1, 3)
-                                         OR kind = 'MergeRequest' AND action IN (1, 3, 7, 12))
+                                         OR kind = 'MergeRequest' AND action IN (1, 3, 7, 12)
+                                         OR kind = 'DesignManagement::Design' AND action IN (1, 2, 10))
     GROUP BY 1 ORDER BY 1`;
 }
 
 export const feed = ({ viewer, user }) => `${visibility({ viewer })}
   SELECT id, ${apiTime("created_at")} AS time, author_id, project_id, action, target_type, target_id
-  FROM ${counted(`author_id IN (${user})`)} ORDER BY created_at DESC, id DESC`;
+  FROM ${counted(`author_id IN (${user}) AND author_id IN (TABLE profiles)`)} ORDER BY created_at DESC, id DESC`;
 
 const successes = ({ tier = "production" }) => `successes AS (
   SELECT d.*, e.name AS environment FROM deployments d JOIN environments e ON e.id = environment_id
@@ -99,7 +118,7 @@ export function dora(query) {
   const median = (span) => `percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM ${span}))`;
   return `${visibility(query)}, ${successes(query)},
     incidents AS (SELECT i.* FROM issues i JOIN work_item_types t ON t.id = work_item_type_id
-                  WHERE t.name = 'Incident' AND project_id IN (TABLE reported)),
+                  WHERE t.name = 'Incident' AND project_id IN (TABLE reported) AND project_id NOT IN (TABLE no_issues)),
     changes AS (SELECT merged_at, min(finished_at) AS deployed_at
                 FROM merge_request_metrics JOIN deployment_merge_requests USING (merge_request_id)
                 JOIN successes ON successes.id = deployment_id WHERE merged_at IS NOT NULL GROUP BY merge_request_id, merged_at)
@@ -119,7 +138,8 @@ export function issuables(query, { type, state, field, filter, collection }) {
     type === "Issue"
       ? "SELECT * FROM seen_issues"
       : `SELECT r.*, target_project_id AS project_id, merged_at, latest_closed_at AS closed_at
-         FROM merge_requests r LEFT JOIN merge_request_metrics ON merge_request_id = r.id`;
+         FROM merge_requests r LEFT JOIN merge_request_metrics ON merge_request_id = r.id
+         WHERE target_project_id NOT IN (TABLE no_requests)`;
   return `${visibility(query)},
     items AS (
       SELECT ${field} AS time,

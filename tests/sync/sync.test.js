@@ -13,6 +13,8 @@ before(async () => {
   [postgres, server] = await Promise.all([startPostgres(), startServer()]);
   await postgres.run("CREATE DATABASE gitlab");
   await postgres.run(readFileSync(new URL("gitlab.sql", import.meta.url)) + application(0).fill(), "gitlab");
+  // Otherwise a deleted event might be older than all that are left, and pass for pruned.
+  await postgres.run("UPDATE events SET id = 4000, created_at = '2023-01-01' WHERE id = 2500", "gitlab");
 });
 after(() => Promise.all([postgres.crash(), server.stop()]));
 
@@ -101,7 +103,7 @@ test("every metric equals plain SQL after random writes, while all three program
   await late.run("COMMIT");
   assert.doesNotMatch((await sync("run", "--once")).stderr, /copying again/);
   await assertSameCounts(api, session);
-  await assertSameMetrics(api, session, [undefined, "anonymous", 1, 3, 10]);
+  await assertSameMetrics(api, session, [undefined, "anonymous", 1, 3, 5, 10]);
 });
 
 test("a copy resumes where it was killed, and shows as unfinished until then", async (t) => {
@@ -264,6 +266,57 @@ test("install waits for an open transaction without holding up other writes", as
   await installing;
 });
 
+test("GitLab 19 can be upgraded, published, dumped and restored, whoever has installed", async (t) => {
+  const { name, sync, connect, api, session } = await setUp(t, { install: false });
+  await session.run(`DROP TABLE work_item_types; CREATE ROLE gitlab LOGIN CREATEDB; ALTER DATABASE ${name} OWNER TO gitlab;
+    SELECT format('ALTER TABLE %I OWNER TO gitlab', tablename) FROM pg_tables WHERE schemaname = 'public' \\gexec
+    CREATE PUBLICATION everything FOR ALL TABLES`);
+  await sync("install");
+  const gitlab = connect("gitlab");
+  await gitlab.run(`SELECT DISTINCT format('ALTER FUNCTION %I RESET ALL', proname) FROM pg_trigger JOIN pg_proc p ON p.oid = tgfoid \\gexec
+    SET search_path = ''; ${push(5000).replace("events", "public.events")}; RESET search_path; ALTER ROLE gitlab SET statement_timeout = '1s'`);
+
+  const holder = connect();
+  await holder.run("BEGIN; LOCK TABLE labels");
+  const syncing = sync("run", "--once", "--postgres", postgres.dsn(name, "gitlab"));
+  await until(() =>
+    session.run(
+      "SELECT 1 FROM pg_stat_activity WHERE usename = 'gitlab' AND wait_event_type = 'Lock' AND now() - query_start > '1.5s'",
+    ),
+  );
+  await holder.run("COMMIT");
+  assert.doesNotMatch((await syncing).stderr, /trying again/);
+  const { points } = await api.get("activity/dora", { from: "2020-01-01", interval: "all" });
+  assert.equal(
+    String(points[0].incidents),
+    await session.run("SELECT count(*) FROM issues WHERE work_item_type_id = 2"),
+  );
+
+  await session.run("DROP PUBLICATION everything; ALTER ROLE gitlab RESET ALL");
+  for (const [copy, flags] of Object.entries({ whole: [], partial: ["-n", "public", "--clean", "--if-exists"] })) {
+    await gitlab.run(`CREATE DATABASE ${copy}`);
+    const input = execFileSync(program("pg_dump"), [...flags, postgres.dsn(name, "gitlab")], { maxBuffer: 1e8 });
+    execFileSync(program("psql"), ["-q", "-v", "ON_ERROR_STOP=1", postgres.dsn(copy, "gitlab")], { input });
+    assert.equal(await postgres.run(`SET ROLE gitlab; ${push(5001)}; SELECT count(*) FROM events`, copy), "2502");
+  }
+});
+
+test("a first copy asks before it deletes, and a later one spares pruned events and what was reported", async (t) => {
+  const { sync, refusal, api, session, stored } = await setUp(t);
+  const report = () => api.post("activity/deployments", { project: "ci/app", environment: "production", sha: "abc" });
+  await report();
+  assert.match(await refusal("run", "--once"), /a first copy would delete.*--replace/);
+  await sync("run", "--once", "--replace");
+  await assertSameCounts(api, session);
+
+  await report();
+  await session.run(`SET session_replication_role = replica; DELETE FROM events WHERE created_at < '2024-03-01'
+                     OR id = (SELECT id FROM events ORDER BY created_at DESC LIMIT 1)`);
+  await sync("run", "--once", "--copy-again");
+  assert.equal(await stored("events"), 2499);
+  assert.equal((await api.get("activity/deployments", { project: "ci/app" })).deployments.length, 1);
+});
+
 test("what is missing is named", async (t) => {
   const { name, sync, refusal, session } = await setUp(t, { install: false });
   assert.match(await refusal("run"), /no table spanfold_sync.stream: run `spanfold sync install`/);
@@ -274,7 +327,7 @@ test("what is missing is named", async (t) => {
   const asWorker = ["--postgres", postgres.dsn(name, "worker")];
   assert.match(
     await refusal("install", ...asWorker),
-    /the role worker lacks .*TRIGGER on events.*CREATE on the database/,
+    /the role worker lacks .*membership in postgres.*CREATE on the database/,
   );
   await sync("install");
   assert.match(await refusal("run", ...asWorker), /USAGE on the schema spanfold_sync/);

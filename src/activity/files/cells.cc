@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "base/text.h"
 #include "base/time.h"
@@ -36,15 +37,35 @@ std::optional<Cell> read_flag(std::string_view text) {
   return std::nullopt;
 }
 
+// `1 Dec 2026 14:05` and `Tue, December 1st, 2026` as `2026-12-1 14:05` and `2026-12-1`.
+std::optional<std::string> with_year_first(std::string_view text) {
+  static const RE2 kDayFirst(R"((?:[a-z]+,? )?(\d\d?)(?:st|nd|rd|th|\.)?[ -]([a-z]{3,9})\.?[ ,-]+(\d{4}),?( .*)?)");
+  static const RE2 kMonthFirst(R"((?:[a-z]+,? )?([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4}),?( .*)?)");
+  static constexpr auto kMonths =
+      std::to_array<std::string_view>({"january", "february", "march", "april", "may", "june", "july", "august",
+                                       "september", "october", "november", "december"});
+  const std::string lower = to_lower(text);
+  std::string day;
+  std::string name;
+  std::string year;
+  std::string clock;
+  if (!RE2::FullMatch(lower, kDayFirst, &day, &name, &year, &clock) &&
+      !RE2::FullMatch(lower, kMonthFirst, &name, &day, &year, &clock))
+    return std::nullopt;
+  const auto* month = std::ranges::find_if(kMonths, [&](std::string_view each) { return each.starts_with(name); });
+  if (month == kMonths.end()) return std::nullopt;
+  return fmt::format("{}-{}-{}{}", year, month - kMonths.begin() + 1, day, text.substr(text.size() - clock.size()));
+}
+
 std::optional<Cell> read_time(std::string_view text) {
   if (const auto written = parse_calendar_time(text)) {
     return written->year < 1969 || written->year > 2200 ? std::nullopt : std::optional(unix_nanos(written->time));
   }
-  if (text.find_first_not_of("0123456789.") != std::string_view::npos) return std::nullopt;
-  // A spreadsheet's count of days, and a date without dashes, would pass for Unix seconds in the early 1970s.
-  const size_t digits = std::min(text.find('.'), text.size());
-  const auto time = digits == 5 || digits == 8 ? std::nullopt : parse_time(text, kEarliest);
-  return time ? std::optional(unix_nanos(*time)) : std::nullopt;
+  if (text.find_first_not_of("0123456789.") != std::string_view::npos) return with_year_first(text).and_then(read_time);
+  // A year, a spreadsheet's count of days, and a date without dashes would pass for Unix seconds in the early 1970s.
+  const auto time = parse_time(text, kEarliest);
+  const bool is_plausible = time && (*time == kEarliest || *time >= kEarliest + std::chrono::seconds(100'000'000));
+  return is_plausible ? std::optional(unix_nanos(*time)) : std::nullopt;
 }
 
 // `merge request` and `MERGE_REQUEST` are MergeRequest. As written, they would count as nothing and be open to all.
@@ -55,8 +76,8 @@ std::optional<Cell> read_tag(std::string_view text, Rows& rows) {
     if (!is_digit(c) && c != ':' && (to_lower(c) < 'a' || to_lower(c) > 'z')) return std::nullopt;
     name += c;
   }
-  for (const std::string_view known :
-       {"Issue", "WorkItem", "MergeRequest", "Project", "Note", "DiffNote", "DiscussionNote"}) {
+  for (const std::string_view known : {"Issue", "WorkItem", "MergeRequest", "Project", "Note", "DiffNote",
+                                       "DiscussionNote", "Commit", "Group", "User"}) {
     if (equals_any_case(name, known)) return rows.intern(known);
   }
   return rows.intern(text == "0" ? "" : text);
@@ -93,7 +114,8 @@ std::string describe(const Column& column) {
     case Type::kTag:
       return "the name of a class, such as Issue or MergeRequest";
     case Type::kTime:
-      return "a time from 1970 to 2200, written year first (2025-03-31 14:05:00+02) or as Unix seconds";
+      return "a time from 1970 to 2200, written year first (2025-03-31 14:05:00+02), with its month's name, or as Unix "
+             "seconds";
     default:
       return "a whole number in plain digits";
   }

@@ -25,14 +25,25 @@ struct DoraQuery {
   std::vector<int16_t> tiers;
 };
 
+// Something in the file that doesn't do what it seems to.
+struct Warning {
+  int line = 0;
+  std::string message;
+
+  auto operator<=>(const Warning&) const = default;
+};
+using Warnings = std::vector<Warning>;
+
 struct Chart {
   std::string title;
   std::string description;
   std::string type;
   std::vector<std::string> only_projects;  // Ids or full paths. Without any, every project.
+  int projects_line = 0;
   Interval group_by = Interval::kAll;
   int period_limit = 1;
   std::variant<IssuablesQuery, DoraQuery> query;
+  Warnings warnings;
 };
 
 struct Report {
@@ -41,7 +52,12 @@ struct Report {
   std::vector<Chart> charts;
 };
 
-// In the file's order, with GitLab's defaults filled in. Throws kInvalid, with the line, or kTooLarge.
-std::vector<Report> read_insights_file(std::string_view yaml);
+struct InsightsFile {
+  std::vector<Report> reports;  // In the file's order, with GitLab's defaults filled in.
+  Warnings warnings;            // Those that belong to no chart in `reports`.
+};
+
+// What can't be drawn is left out, with a warning. Throws kInvalid, with the line, if that is all; or kTooLarge.
+InsightsFile read_insights_file(std::string_view yaml);
 
 }  // namespace spanfold::activity

@@ -58,7 +58,7 @@ class RecordReader {
         } else {
           ++upload_.nulled_values;
         }
-      } else if (column.need != Need::kNothing && column.need != Need::kUnused) {
+      } else if (column.need <= Need::kColumn) {
         fail(Fault::kInvalid, "line {}, column {}: it is missing, and every row of {} needs it", line, column.name,
              table_.name);
       }

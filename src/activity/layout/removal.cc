@@ -94,19 +94,21 @@ std::vector<int64_t> removed_users(store::Reader& reader) {
 
 void suppress_removed_users(store::Reader& reader, Rows& rows) {
   const Table& table = rows.table();
-  const bool of_users = table.name == "users";
-  const auto user_column = table.find(of_users ? "id" : "author_id");
+  const bool of_namespaces = table.name == "namespaces";
+  const bool has_names = of_namespaces || table.name == "users";
+  const auto user_column = table.find(of_namespaces ? "owner_id" : has_names ? "id" : "author_id");
   if (!user_column) return;
   // A deleted user may be created again, but an erased one stays nameless.
-  const auto users = of_users ? select_ids(reader, erased_users(reader)) : removed_users(reader);
+  const auto users = has_names ? select_ids(reader, erased_users(reader)) : removed_users(reader);
   for (size_t row = 0; row < rows.size(); ++row) {
     if (!std::ranges::binary_search(users, rows[row][*user_column])) continue;
     if (table.is_events()) {
       rows.erase(row);
-    } else if (of_users) {
-      for (const auto* name : {"username", "name"}) rows.at(row, *table.find(name)) = rows.intern("");
-    } else {
+    } else if (!has_names) {
       rows.at(row, *user_column) = 0;
+    } else if (!of_namespaces || rows.text(rows[row][*table.find("type")]) != "Group") {
+      for (const auto* name : {of_namespaces ? "path" : "username", "name"})
+        rows.at(row, *table.find(name)) = rows.intern("");
     }
   }
 }

@@ -23,6 +23,7 @@ constexpr Code kStates[]{{1, "opened"}, {2, "closed"}, {3, "merged"}, {4, "locke
 constexpr Code kVisibilities[]{{0, "private"}, {10, "internal"}, {20, "public"}};
 constexpr Code kAccessLevels[]{{10, "guest"},     {15, "planner"},    {20, "reporter"},
                                {30, "developer"}, {40, "maintainer"}, {50, "owner"}};
+constexpr Code kFeatureLevels[]{{0, "disabled"}, {10, "private"}, {20, "enabled"}, {30, "public"}};
 constexpr Code kStatuses[]{{0, "created"},  {1, "running"}, {2, "success"}, {3, "failed"},
                            {4, "canceled"}, {5, "skipped"}, {6, "blocked"}};
 
@@ -31,6 +32,8 @@ constexpr Column kUsers[]{
     {"username", kText, kColumn},
     {"name", kText, kNothing},
     {"external", kFlag, kColumn},
+    {"private_profile", kFlag, kOptional},
+    {"state", kText, kOptional},
 };
 constexpr Column kNamespaces[]{
     {"id", kId, kKey},
@@ -38,6 +41,8 @@ constexpr Column kNamespaces[]{
     {"name", kText, kNothing},
     {"path", kText, kColumn},
     {"visibility_level", kCode, kValue, kVisibilities},
+    {"type", kTag, kOptional},
+    {"owner_id", kId, kOptional},
 };
 constexpr Column kProjects[]{
     {"id", kId, kKey},
@@ -45,6 +50,16 @@ constexpr Column kProjects[]{
     {"name", kText, kNothing},
     {"path", kText, kColumn},
     {"visibility_level", kCode, kValue, kVisibilities},
+};
+constexpr Column kProjectFeatures[]{
+    {"project_id", kId, kKey},
+    {"repository_access_level", kCode, kOptional, kFeatureLevels},
+    {"issues_access_level", kCode, kOptional, kFeatureLevels},
+    {"merge_requests_access_level", kCode, kOptional, kFeatureLevels},
+    {"wiki_access_level", kCode, kOptional, kFeatureLevels},
+    {"snippets_access_level", kCode, kOptional, kFeatureLevels},
+    {"environments_access_level", kCode, kOptional, kFeatureLevels},
+    {"id", kId, kUnused},
 };
 constexpr Column kProjectAuthorizations[]{
     {"user_id", kId, kKey},
@@ -83,6 +98,7 @@ constexpr Column kMergeRequestMetrics[]{
     {"merge_request_id", kId, kValue},
     {"merged_at", kTime, kNothing},
     {"latest_closed_at", kTime, kNothing},
+    {"reported_sha", kText, kOptional},  // Of its merge into the default branch, where a webhook told of it.
 };
 constexpr Column kLabels[]{
     {"id", kId, kKey},
@@ -110,6 +126,8 @@ constexpr Column kDeployments[]{
     {"sha", kText, kNothing},
     {"created_at", kTime, kNothing},
     {"finished_at", kTime, kNothing},
+    {"reported_services", kText, kOptional},  // One on each line.
+    {"reported_version", kText, kOptional},
 };
 constexpr Column kDeploymentMergeRequests[]{
     {"deployment_id", kId, kKey},
@@ -132,8 +150,9 @@ constexpr Table kTables[]{
     {"users", kUsers},
     {"namespaces", kNamespaces},
     {"projects", kProjects},
+    {"project_features", kProjectFeatures, true},
     {"project_authorizations", kProjectAuthorizations},
-    {"work_item_types", kWorkItemTypes},
+    {"work_item_types", kWorkItemTypes, true},
     {"issues", kIssues},
     {"notes", kNotes},
     {"merge_requests", kMergeRequests},
@@ -151,6 +170,7 @@ constexpr Table kTables[]{
 Codes actions() { return kActions; }
 Codes tiers() { return kTiers; }
 Codes states() { return kStates; }
+Codes statuses() { return kStatuses; }
 
 std::optional<int16_t> code_named(Codes codes, std::string_view name) {
   const auto code = std::ranges::find_if(codes, [&](const Code& each) { return equals_any_case(each.name, name); });

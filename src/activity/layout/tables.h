@@ -21,8 +21,15 @@ using Codes = std::span<const Code>;
 Codes actions();
 Codes tiers();
 Codes states();
+Codes statuses();
 
 inline constexpr int16_t kProduction = 0;
+inline constexpr int16_t kSuccess = 2;
+
+// What pipelines and webhooks report gets ids from here on: above GitLab's, and still exact in JavaScript.
+inline constexpr int64_t kFirstOwnId = int64_t{1} << 52;
+// A work item type that needs no row.
+inline constexpr int64_t kOwnIncidentType = kFirstOwnId;
 
 std::optional<int16_t> code_named(Codes codes, std::string_view name);
 // Empty for a value that a later GitLab added.
@@ -41,11 +48,12 @@ enum class Type {
 
 // What a row that is no deletion must give for a column.
 enum class Need {
-  kKey,      // A value. Deletions need it too.
-  kValue,    // A value.
-  kColumn,   // The column, which may be NULL.
-  kNothing,  // It may be left out.
-  kUnused,   // It may be left out; it is checked, but not stored.
+  kKey,       // A value. Deletions need it too.
+  kValue,     // A value.
+  kColumn,    // The column, which may be NULL.
+  kNothing,   // It may be left out.
+  kOptional,  // So it may, and PostgreSQL may lack it too.
+  kUnused,    // It may be left out; it is checked, but not stored.
 };
 
 struct Column {
@@ -60,6 +68,7 @@ struct Column {
 struct Table {
   std::string_view name;
   std::span<const Column> columns;  // The one or two of the key come first.
+  bool is_optional = false;         // PostgreSQL may lack it.
 
   std::span<const Column> key() const { return columns.first(columns[1].need == Need::kKey ? 2 : 1); }
   std::optional<size_t> find(std::string_view column) const;

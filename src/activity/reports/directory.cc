@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "activity/layout/tables.h"
 #include "base/text.h"
 
@@ -11,14 +13,17 @@ Directory::Directory(store::Reader& reader) {
   const auto current = [&](std::string_view table) {
     return reader.from_latest(table_named(table).stored(), sql("NOT deleted"));
   };
-  reader.select(sql(R"(
-      SELECT false, id, parent_id, name, path, visibility_level FROM {}
+  reader.select(
+      sql(R"(
+      SELECT if(type = 'Group' OR (type = '' AND owner_id = 0), 'group', 'person') AS kind, id, parent_id, name, path, visibility_level
+      FROM {} WHERE type != 'Project'
       UNION ALL
-      SELECT true, id, namespace_id, name, path, visibility_level FROM {})",
-                    current("namespaces"), current("projects")),
-                [&](bool project, int64_t id, int64_t parent, std::string name, std::string path, int16_t visibility) {
-                  (project ? projects_ : groups_)[id] = {parent, std::move(name), std::move(path), visibility};
-                });
+      SELECT 'project', id, namespace_id, name, path, visibility_level FROM {})",
+          sql("(SELECT * FROM {})", current("namespaces")), current("projects")),
+      [&](std::string_view kind, int64_t id, int64_t parent, std::string name, std::string path, int16_t visibility) {
+        Nodes& nodes = kind == "project" ? projects_ : kind == "group" ? groups_ : personal_;
+        nodes[id] = {parent, std::move(name), std::move(path), visibility};
+      });
 }
 
 std::vector<int64_t> Directory::ancestors(const Node& node) const {
@@ -34,6 +39,9 @@ std::vector<int64_t> Directory::ancestors(const Node& node) const {
 
 std::string Directory::full_path(const Node& node) const {
   std::string path = node.path;
+  if (const auto person = personal_.find(node.parent); person != personal_.end())
+    return fmt::format(
+        "{}/{}", person->second.path.empty() ? fmt::format("erased-{}", person->first) : person->second.path, path);
   for (const int64_t group : ancestors(node)) path.insert(0, groups_.at(group).path + '/');
   return path;
 }

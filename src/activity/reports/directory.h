@@ -39,6 +39,7 @@ class Directory {
 
  private:
   Nodes groups_;
+  Nodes personal_;  // People's own namespaces, which only begin paths.
   Nodes projects_;
 };
 

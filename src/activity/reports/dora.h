@@ -33,13 +33,13 @@ struct Deployment {
   std::string environment;
   std::string ref;
   std::string sha;
+  std::string version;
   std::vector<int64_t> merge_request_ids;
 };
 
-// The successful ones, by the time that they finished.
-void deployments(View& view, const Scope& scope, const Tiers& tiers, Page<Deployment>& page);
-
-// The projects of `scope` whose name or path is one of `services`, in any case.
-Scope projects_of_services(View& view, const Scope& scope, const std::vector<std::string>& services);
+// The successful ones, by the time that they finished. With `services`, those that name one of them, in any case, or
+// that name none and are of a project with such a name or path.
+void deployments(View& view, const Scope& scope, const Tiers& tiers, std::vector<std::string> services,
+                 Page<Deployment>& page);
 
 }  // namespace spanfold::activity

@@ -4,12 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include <date/tz.h>
-
 #include "activity/layout/tables.h"
-#include "activity/reports/periods.h"
-#include "base/error.h"
-#include "base/text.h"
 
 namespace spanfold::activity {
 namespace {
@@ -47,7 +42,8 @@ constexpr std::string_view kUsersEvents = R"(
          @event_in_scope AND author_id IN {users:Array(Int64)} AND (in_slice OR fingerprinted)
              AND month BETWEEN {first_month:UInt16} AND {last_month:UInt16}
              AND created_at >= {from:Int64} AND created_at < {to:Int64} AS wanted,
-         wanted_notes AS (SELECT target_id FROM @event_versions(wanted AND endsWith(target_type, 'Note'))),
+         comments AS (SELECT project_id AS place, target_id AS note FROM @event_versions(wanted AND endsWith(target_type, 'Note'))),
+         wanted_notes AS (SELECT note FROM comments),
          wanted AND @target_issue_is_visible AND @target_note_is_visible AS visible,
          visible AND in_slice AND (NOT fingerprinted OR id IN (
              SELECT argMin(id, (created_at, id)) FROM @events(visible AND fingerprinted)
@@ -58,13 +54,8 @@ constexpr std::string_view kUsersEvents = R"(
 constexpr std::string_view kPointReads = R"(
     SETTINGS max_threads = 1, do_not_merge_across_partitions_select_final = 1)";
 
-const date::time_zone& find_zone(const std::string& name) {
-  try {
-    return *date::locate_zone(name);
-  } catch (const std::runtime_error&) {
-    fail(Fault::kInvalid, "`tz` is {}, which is no time zone: give a name such as Europe/Berlin", excerpt(name));
-  }
-}
+constexpr std::string_view kOnCalendar =
+    "(kind != 'other' OR (target_type = 'DesignManagement::Design' AND action IN (1, 2, 10)))";
 
 }  // namespace
 
@@ -82,12 +73,10 @@ std::vector<Contributor> contributions(View& view, const Subject& subject, Windo
   return contributors;
 }
 
-std::vector<CalendarDay> calendar(View& view, int64_t user, const std::string& zone, Timestamp to) {
+std::vector<CalendarDay> calendar(View& view, int64_t user, const Zone& zone, Timestamp to) {
   constexpr int kDays = 365;
-  const date::time_zone& local = find_zone(zone);
-  const auto day_of = [&](Timestamp time) { return date::floor<date::days>(local.to_local(time)); };
-  const date::local_days first_day = day_of(to - Duration(1)) - date::days(kDays - 1);
-  const Window window{std::max<Timestamp>(local.to_sys(first_day, date::choose::earliest), kEarliest), to};
+  const std::chrono::sys_days first_day = zone.day_of(to - Duration(1)) - std::chrono::days(kDays - 1);
+  const Window window{std::max(zone.start_of(first_day), kEarliest), to};
 
   const Scope scope = view.resolve({});
   std::array<uint64_t, kDays> counts{};
@@ -96,23 +85,21 @@ std::vector<CalendarDay> calendar(View& view, int64_t user, const std::string& z
     counts = {};
     view.select(
         scope,
-        fmt::format("{} SELECT created_at, fingerprinted FROM @events({} AND kind != 'other') {}", kUsersEvents,
-                    condition, kPointReads),
+        fmt::format("{} SELECT created_at, fingerprinted FROM @events({} AND {}) {}", kUsersEvents, condition,
+                    kOnCalendar, kPointReads),
         window_params(window).set("users", std::array{user}).set("slice_first", 0).set("slice_last", month_of(to)),
         [&](Timestamp time, bool fingerprinted) {
-          ++counts[std::clamp<int>((day_of(time) - first_day).count(), 0, kDays - 1)];
+          ++counts[std::clamp<int>((zone.day_of(time) - first_day).count(), 0, kDays - 1)];
           may_repeat |= fingerprinted;
         });
   };
   // The kinds that count here seldom have a fingerprint, which spares the search for repeats.
-  count("visible");
+  if (!view.with_open_profile({user}).empty()) count("visible");
   if (may_repeat) count("shown");
 
   std::vector<CalendarDay> days;
-  for (int i = 0; i < kDays; ++i) {
-    const std::chrono::sys_days day((first_day + date::days(i)).time_since_epoch());
-    days.push_back({day, counts[i]});
-  }
+  days.reserve(kDays);
+  for (int i = 0; i < kDays; ++i) days.push_back({first_day + std::chrono::days(i), counts[i]});
   return days;
 }
 
@@ -131,13 +118,14 @@ void feed(View& view, const std::vector<int64_t>& users, Page<Event>& page) {
 
   // The last weeks mostly fill the page. Failing that it reads a year, and only then all the rest.
   const Scope scope = view.resolve({});
+  const std::vector<int64_t> shown = view.with_open_profile(users);
   const int recent = month_of(std::min(page.latest(), now()));
   int last = month_of(page.latest());
   for (const int first : {std::max(recent - 1, 0), std::max(recent - 12, 0), 0}) {
     if (page.next() || last < month_of(page.window().from)) return;
     view.select(
         scope, text,
-        page.bind(window_params(page.window()).set("users", users).set("slice_first", first).set("slice_last", last)),
+        page.bind(window_params(page.window()).set("users", shown).set("slice_first", first).set("slice_last", last)),
         add);
     last = first - 1;
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "activity/reports/page.h"
+#include "activity/reports/periods.h"
 #include "activity/reports/view.h"
 
 // The queries over events. An id of 0 and an empty text stand for none.
@@ -34,7 +35,7 @@ struct CalendarDay {
 };
 
 // The 365 days in `zone` that end with the one that holds the last instant before `to`.
-std::vector<CalendarDay> calendar(View& view, int64_t user, const std::string& zone, Timestamp to);
+std::vector<CalendarDay> calendar(View& view, int64_t user, const Zone& zone, Timestamp to);
 
 struct Event {
   int64_t id = 0;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "activity/reports/dora.h"
+#include "base/text.h"
 
 namespace spanfold::activity {
 namespace {
@@ -18,7 +21,8 @@ constexpr std::string_view kMergeRequestItems = R"(
              SELECT requests.id AS id, target_project_id AS project_id, state_id, created_at, merged_at,
                     latest_closed_at AS closed_at
              FROM @merge_requests AS requests
-             LEFT ANY JOIN @merge_request_metrics AS metrics ON merge_request_id = requests.id)
+             LEFT ANY JOIN @merge_request_metrics AS metrics ON merge_request_id = requests.id
+             WHERE @merge_requests_are_open)
 )";
 
 // `series` is the place of the item's first collection label, from 1, or 0 without one.
@@ -80,29 +84,36 @@ std::vector<ChartSeries> dora_series(View& view, const Scope& scope, const DoraQ
   return {series};
 }
 
-Scope keep_only(View& view, Scope scope, const std::vector<std::string>& references) {
-  if (references.empty()) return scope;
-  Scope only;
-  for (const std::string& reference : references) {
+// A hidden project gets the warning of one that doesn't exist.
+void keep_only(View& view, const Chart& chart, Scope& scope, Warnings& warnings) {
+  std::vector<int64_t> only;
+  const Scope visible = view.resolve({});
+  const auto holds = [](const Scope& some, int64_t project) {
+    return some.everything || std::ranges::binary_search(some.projects, project);
+  };
+  for (const std::string& reference : chart.only_projects) {
     const auto project = view.directory().find(view.directory().projects(), reference);
-    if (project && (scope.everything || std::ranges::binary_search(scope.projects, *project))) {
-      only.projects.push_back(*project);
+    if (!project || !holds(visible, *project)) {
+      warnings.push_back({chart.projects_line,
+                          fmt::format("there is no project {}: give its id or its full path", excerpt(reference))});
+    } else if (holds(scope, *project)) {
+      only.push_back(*project);
     }
   }
-  std::ranges::sort(only.projects);
-  return only;
+  scope.everything = false;
+  scope.projects = std::move(only);
 }
 
 }  // namespace
 
-ChartData draw(View& view, const Subject& subject, const Chart& chart, Timestamp to) {
+ChartData draw(View& view, const Subject& subject, const Chart& chart, Timestamp to, const Zone& zone) {
   const auto* of_dora = std::get_if<DoraQuery>(&chart.query);
-  const Scope scope =
-      keep_only(view, view.resolve(subject, of_dora ? Access::kReporter : Access::kVisitor), chart.only_projects);
-  const Periods periods = Periods::back_from(to, chart.group_by, chart.period_limit);
-  ChartData data{.measure = of_dora ? field_of(of_dora->metric) : "count",
-                 .series = of_dora ? dora_series(view, scope, *of_dora, periods)
-                                   : issuable_series(view, scope, std::get<IssuablesQuery>(chart.query), periods)};
+  ChartData data{.measure = of_dora ? field_of(of_dora->metric) : "count", .warnings = chart.warnings};
+  Scope scope = view.resolve(subject, of_dora ? Access::kReporter : Access::kVisitor);
+  if (!chart.only_projects.empty()) keep_only(view, chart, scope, data.warnings);
+  const Periods periods = Periods::back_from(to, chart.group_by, chart.period_limit, zone);
+  data.series = of_dora ? dora_series(view, scope, *of_dora, periods)
+                        : issuable_series(view, scope, std::get<IssuablesQuery>(chart.query), periods);
   for (size_t i = 0; i < periods.size(); ++i) data.periods.push_back(periods.date(i));
   return data;
 }

@@ -16,9 +16,10 @@ struct ChartData {
   std::string_view measure;  // `count`, or the name of a DoraPoint's field.
   std::vector<std::string> periods;
   std::vector<ChartSeries> series;
+  Warnings warnings;  // The chart's own too.
 };
 
 // Periods count back from the one that holds `to`, and end at `to`.
-ChartData draw(View& view, const Subject& subject, const Chart& chart, Timestamp to);
+ChartData draw(View& view, const Subject& subject, const Chart& chart, Timestamp to, const Zone& zone);
 
 }  // namespace spanfold::activity

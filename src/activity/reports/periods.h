@@ -7,9 +7,28 @@
 
 #include "base/time.h"
 
+namespace date {
+class time_zone;
+}
+
 namespace spanfold::activity {
 
-// In UTC. Weeks start on Monday.
+// Where days begin and end.
+class Zone {
+ public:
+  // Throws kInvalid.
+  explicit Zone(const std::string& name = "UTC");
+
+  // What a clock there shows, as if it were UTC.
+  Timestamp clock_at(Timestamp time) const;
+  std::chrono::sys_days day_of(Timestamp time) const { return std::chrono::floor<std::chrono::days>(clock_at(time)); }
+  Timestamp start_of(std::chrono::sys_days day) const;
+
+ private:
+  const date::time_zone* zone_;
+};
+
+// Weeks start on Monday.
 enum class Interval { kDay, kWeek, kMonth, kAll };
 
 std::optional<Interval> parse_interval(std::string_view name);
@@ -25,9 +44,9 @@ uint16_t month_of(Timestamp time);
 class Periods {
  public:
   // Every period that the window touches.
-  static Periods over(Window window, Interval interval);
+  static Periods over(Window window, Interval interval, const Zone& zone);
   // The period that holds `to` and those before it, `count` in all, as far as 1970.
-  static Periods back_from(Timestamp to, Interval interval, int count);
+  static Periods back_from(Timestamp to, Interval interval, int count, const Zone& zone);
 
   Window window() const { return window_; }
   // Ascending. The first may be before the window.
@@ -37,10 +56,11 @@ class Periods {
   // The number of the period that starts at `start`.
   size_t index_of(Timestamp start) const;
   std::string date(size_t index) const;
-  // The period's days inside the window. A day that has begun counts as one.
+  // The period's days inside the window. A day that has begun counts as one, and one that is still to come as none.
   int64_t days(size_t index) const;
 
  private:
+  Zone zone_;
   Window window_;
   std::vector<Timestamp> starts_;
 };

@@ -11,11 +11,8 @@
 namespace spanfold::activity {
 namespace {
 
-constexpr int16_t kInternalLevel = 10;
-constexpr int16_t kPublicLevel = 20;
-
 // When a rule has anything to say. At other times it is simply true.
-enum class When { kAlways, kScoped, kViewed, kUnpurged };
+enum class When { kAlways, kScoped, kViewed, kClosed, kUnpurged };
 
 struct Rule {
   std::string_view name;
@@ -27,10 +24,28 @@ struct Rule {
 constexpr Rule kRules[]{
     {"project_in_scope", When::kScoped, "project_id IN {projects:Array(Int64)}"},
     {"issue_is_visible", When::kViewed, R"(
-        NOT confidential OR project_id IN {planned:Array(Int64)} OR (author_id = {viewer:Int64} AND author_id != 0))"},
+        (NOT confidential OR project_id IN {planned:Array(Int64)} OR (author_id = {viewer:Int64} AND author_id != 0))
+        AND @issues_are_open)"},
+
+    // The numbers are those of Feature.
+    {"issues_are_open", When::kClosed, "8 * project_id + 1 NOT IN {closed:Array(Int64)}"},
+    {"merge_requests_are_open", When::kClosed, "8 * project_id + 2 NOT IN {closed:Array(Int64)}"},
+    {"target_is_open", When::kClosed, R"(
+        if(target_type = 'Milestone', @issues_are_open OR @merge_requests_are_open,
+           8 * project_id + multiIf(action = 5, 0, target_type IN ('Issue', 'WorkItem', 'DesignManagement::Design'), 1,
+                                    target_type = 'MergeRequest', 2, target_type = 'WikiPage::Meta', 3, 7)
+               NOT IN {closed:Array(Int64)}))"},
+    // The query defines `comments`.
+    {"noteable_is_open", When::kClosed, R"(
+        (project_id, target_id) NOT IN (
+            SELECT place, note FROM comments
+            JOIN (SELECT id AS note, noteable_type FROM @notes WHERE id IN wanted_notes) AS subjects USING (note)
+            WHERE 8 * place + transform(toString(noteable_type),
+                      ['Commit', 'Issue', 'WorkItem', 'DesignManagement::Design', 'MergeRequest', 'WikiPage::Meta', 'Snippet'],
+                      [0, 1, 1, 1, 2, 3, 4], 7) IN {closed:Array(Int64)}))"},
 
     // For an event. All but the rules on an event's target.
-    {"event_in_scope", When::kAlways, "NOT deleted AND @author_is_kept AND @event_is_near"},
+    {"event_in_scope", When::kAlways, "NOT deleted AND @author_is_kept AND @event_is_near AND @target_is_open"},
     {"author_is_kept", When::kUnpurged, "author_id NOT IN {unpurged:Array(Int64)}"},
     {"event_is_near", When::kScoped, "@project_in_scope OR (project_id = 0 AND group_id IN {groups:Array(Int64)})"},
 
@@ -39,7 +54,7 @@ constexpr Rule kRules[]{
     // The query defines `wanted_notes`, which spares reading the rest.
     {"target_note_is_visible", When::kViewed, R"(
         NOT endsWith(target_type, 'Note') OR (
-            target_id IN (
+            @noteable_is_open AND target_id IN (
                 SELECT id FROM @notes
                 WHERE id IN wanted_notes AND (noteable_type NOT IN ('Issue', 'WorkItem')
                                               OR noteable_id IN (SELECT id FROM @issues WHERE @issue_is_visible)))
@@ -60,34 +75,23 @@ std::string_view take_parentheses(std::string_view& text) {
 View::View(store::Reader& reader, const std::optional<std::string>& viewer)
     : reader_(reader), state_(State::read(reader)) {
   if (state_.purge_due) unpurged_users_ = removed_users(reader);
-  if (viewer) viewer_ = read_viewer(*viewer);
-}
-
-View::Viewer View::read_viewer(std::string_view reference) {
-  Viewer viewer{.visibility = kPublicLevel};
-  if (reference == "anonymous") return viewer;
-  const int64_t id = resolve_user(reference);
-  const auto params = engine::Params().set("user", id);
-  viewer.id = id;
-  reader_.select(
-      sql("SELECT external, deleted FROM {}", reader_.from_latest(table_named("users").stored(), sql("id = {}", id))),
-      [&](bool external, bool deleted) {
-        if (deleted) viewer.id = 0;
-        if (!deleted && !external) viewer.visibility = kInternalLevel;
-      });
-  if (viewer.id == 0) return viewer;
-  select({}, "SELECT project_id, access_level FROM @project_authorizations WHERE user_id = {user:Int64}", params,
-         [&](int64_t project, int16_t level) { viewer.access[project] = level; });
-  return viewer;
+  if (viewer) viewer_.emplace(reader, *viewer == "anonymous" ? 0 : resolve_user(*viewer));
 }
 
 const Directory& View::directory() { return directory_ ? *directory_ : directory_.emplace(reader_); }
 
 bool View::may_read(int64_t id, const Node& project, Access needed) const {
   if (!viewer_) return true;
-  const auto granted = viewer_->access.find(id);
-  if (granted != viewer_->access.end() && granted->second >= std::to_underlying(needed)) return true;
-  return needed == Access::kVisitor && project.visibility >= viewer_->visibility;
+  if (needed == Access::kVisitor) return viewer_->has(needed, id) || viewer_->is_open_to(project.visibility);
+  return viewer_->has(needed, id) && viewer_->may_use(Feature::kEnvironments, id, project.visibility);
+}
+
+void View::add_closed_features(Scope& scope, int64_t id, const Node& project) const {
+  if (!viewer_) return;
+  for (int feature = 0; feature < kFeatureCount; ++feature) {
+    if (!viewer_->may_use(static_cast<Feature>(feature), id, project.visibility))
+      scope.closed.push_back(8 * static_cast<uint64_t>(id) + feature);
+  }
 }
 
 Scope View::resolve(const Subject& subject, Access needed) {
@@ -110,10 +114,11 @@ Scope View::resolve(const Subject& subject, Access needed) {
   for (const auto& [id, project] : tree.projects()) {
     if (((subject.project && id == root) || is_below(project)) && may_read(id, project, needed)) {
       scope.projects.push_back(id);
+      add_closed_features(scope, id, project);
     }
   }
   for (const auto& [id, group] : tree.groups()) {
-    if (((subject.group && id == root) || is_below(group)) && (!viewer_ || group.visibility >= viewer_->visibility)) {
+    if (((subject.group && id == root) || is_below(group)) && (!viewer_ || viewer_->is_open_to(group.visibility))) {
       scope.groups.push_back(id);
     }
   }
@@ -131,6 +136,14 @@ int64_t View::resolve_user(std::string_view reference) {
   return *user;
 }
 
+std::vector<int64_t> View::with_open_profile(std::vector<int64_t> users) {
+  if (!viewer_) return users;
+  select({}, R"(SELECT id FROM @users WHERE id IN {users:Array(Int64)} AND id != {viewer:Int64}
+                  AND (private_profile OR state NOT IN ('', 'active', 'deactivated')))",
+         engine::Params().set("users", users), [&](int64_t id) { std::erase(users, id); });
+  return users;
+}
+
 std::map<int64_t, std::string> View::usernames(const std::vector<int64_t>& users) {
   std::map<int64_t, std::string> names;
   select({}, "SELECT id, username FROM @users WHERE id IN {users:Array(Int64)}", engine::Params().set("users", users),
@@ -145,6 +158,7 @@ Sql View::definition(std::string_view name, const Scope& scope) const {
   }
   const bool applies = rule->when == When::kAlways || (rule->when == When::kScoped && !scope.everything) ||
                        (rule->when == When::kViewed && viewer_) ||
+                       (rule->when == When::kClosed && !scope.closed.empty()) ||
                        (rule->when == When::kUnpurged && !unpurged_users_.empty());
   return applies ? expand(rule->text, scope) : sql("true");
 }
@@ -174,14 +188,9 @@ engine::Params View::bind(engine::Params params, const Scope& scope, std::string
   set_if_used("projects", scope.projects);
   set_if_used("groups", scope.groups);
   set_if_used("unpurged", unpurged_users_);
-  if (!viewer_) return params;
-
-  std::vector<int64_t> planned;
-  for (const auto& [project, level] : viewer_->access) {
-    if (level >= std::to_underlying(Access::kPlanner)) planned.push_back(project);
-  }
-  set_if_used("planned", planned);
-  params.set("viewer", viewer_->id);
+  if (viewer_) set_if_used("planned", viewer_->projects_with(Access::kPlanner));
+  set_if_used("closed", scope.closed);
+  if (viewer_) params.set("viewer", viewer_->id());
   return params;
 }
 

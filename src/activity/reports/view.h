@@ -9,6 +9,7 @@
 
 #include "activity/layout/state.h"
 #include "activity/reports/directory.h"
+#include "activity/reports/viewer.h"
 #include "store/reader.h"
 
 namespace spanfold::activity {
@@ -19,14 +20,12 @@ struct Subject {
   std::optional<std::string> project;
 };
 
-// GitLab's access levels, as far as they matter here.
-enum class Access : int16_t { kVisitor = 0, kPlanner = 15, kReporter = 20 };
-
 // The part of a Subject that the viewer may see.
 struct Scope {
   bool everything = false;        // Also rows whose project or group isn't in the store.
   std::vector<int64_t> projects;  // Ascending.
   std::vector<int64_t> groups;    // For rows that have no project.
+  std::vector<int64_t> closed;    // `8 * project + Feature`, for each that the viewer may not use.
 };
 
 // A tenant's activity as one person may see it now. Not thread-safe.
@@ -36,7 +35,8 @@ class View {
   View(store::Reader& reader, const std::optional<std::string>& viewer);
 
   bool is_operator() const { return !viewer_; }
-  bool is_anonymous() const { return viewer_ && viewer_->id == 0; }
+  bool is_anonymous() const { return viewer_ && viewer_->id() == 0; }
+  const std::optional<Viewer>& viewer() const { return viewer_; }
   const State& state() const { return state_; }
   const Directory& directory();
 
@@ -44,6 +44,8 @@ class View {
   Scope resolve(const Subject& subject, Access needed = Access::kVisitor);
   // An id stands for itself. An unknown username is kNotFound.
   int64_t resolve_user(std::string_view reference);
+  // Those whose calendar and feed the viewer may see.
+  std::vector<int64_t> with_open_profile(std::vector<int64_t> users);
   std::map<int64_t, std::string> usernames(const std::vector<int64_t>& users);
 
   // Reader::select within `scope`. In the text, `@NAME` stands for a table's current rows or for a rule of view.cc.
@@ -56,14 +58,8 @@ class View {
   }
 
  private:
-  struct Viewer {
-    int64_t id = 0;                     // 0 for nobody.
-    int16_t visibility;                 // The lowest level that is open to them.
-    std::map<int64_t, int16_t> access;  // By project.
-  };
-
-  Viewer read_viewer(std::string_view reference);
   bool may_read(int64_t id, const Node& project, Access needed) const;
+  void add_closed_features(Scope& scope, int64_t id, const Node& project) const;
   Sql definition(std::string_view name, const Scope& scope) const;
   Sql expand(std::string_view text, const Scope& scope) const;
   engine::Params bind(engine::Params params, const Scope& scope, std::string_view text) const;

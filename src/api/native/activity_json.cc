@@ -62,6 +62,7 @@ json::object item_json(const activity::Deployment& deployment) {
           {"environment", deployment.environment},
           {"ref", deployment.ref},
           {"sha", deployment.sha},
+          {"version", deployment.version},
           {"merge_request_ids", json::array(deployment.merge_request_ids.begin(), deployment.merge_request_ids.end())}};
 }
 
@@ -70,6 +71,10 @@ json::object item_json(const activity::TableStatus& table) {
           {"rows", or_null(table.rows)},
           {"synced_at", time_or_null(table.state.synced_at)},
           {"pending", table.state.pending}};
+}
+
+json::object item_json(const activity::Warning& warning) {
+  return {{"line", warning.line}, {"message", warning.message}};
 }
 
 json::array entries_json(const std::vector<activity::Entry>& entries, std::string_view handle_name) {
@@ -89,10 +94,10 @@ json::object chart_json(const activity::Chart& chart, const activity::ChartData&
     }
     all.push_back(json::object{{"label", series.label}, {"values", std::move(values)}});
   }
-  return {{"title", chart.title},    {"description", chart.description},
-          {"type", chart.type},      {"group_by", name_of(chart.group_by)},
-          {"measure", data.measure}, {"periods", json::array(data.periods.begin(), data.periods.end())},
-          {"series", std::move(all)}};
+  return {{"title", chart.title},     {"description", chart.description},
+          {"type", chart.type},       {"group_by", name_of(chart.group_by)},
+          {"measure", data.measure},  {"periods", json::array(data.periods.begin(), data.periods.end())},
+          {"series", std::move(all)}, {"warnings", items_json(data.warnings)}};
 }
 
 json::value time_or_null(Timestamp time) { return time == kEarliest ? json::value() : json::value(format_time(time)); }

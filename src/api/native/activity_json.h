@@ -17,6 +17,7 @@ json::object item_json(const activity::Event& event);
 json::object item_json(const activity::DoraPoint& point);
 json::object item_json(const activity::Deployment& deployment);
 json::object item_json(const activity::TableStatus& table);
+json::object item_json(const activity::Warning& warning);
 
 template <typename Item>
 json::array items_json(const std::vector<Item>& items) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 
 #include "activity/layout/tables.h"
@@ -22,9 +23,12 @@ Reply answer_activity(const Services& services, Request& request, const std::opt
   if (request.viewer && viewer != "anonymous") viewer = request.viewer;
   store::Reader reader = begin_query(services, request);
   activity::View view(reader, viewer);
+  if (view.viewer() && view.viewer()->name().empty() && !request.viewer)
+    fail(Fault::kNotFound, "`viewer` is {}, and there is no such user", excerpt(*viewer));
   json::object body = answer(view);
   json::object meta = meta_of(reader, window);
   meta["synced_at"] = time_or_null(view.state().synced_at());
+  if (view.viewer()) meta["viewer"] = view.viewer()->name().empty() ? *viewer : view.viewer()->name();
   body["meta"] = std::move(meta);
   return json_reply(std::move(body));
 }
@@ -46,6 +50,8 @@ activity::Tiers read_tiers(Parameters& parameters) {
   }
   return tiers.empty() ? activity::Tiers{activity::kProduction} : tiers;
 }
+
+activity::Zone read_zone(Parameters& parameters) { return activity::Zone(parameters.text("tz").value_or("UTC")); }
 
 // For the routes that count back from `to`. They take a whole window, so that one set of parameters serves all.
 Timestamp read_end(Parameters& parameters) { return parameters.window().to; }
@@ -77,7 +83,7 @@ Reply get_contributions(const Services& services, Request& request) {
 Reply get_calendar(const Services& services, Request& request) {
   const auto user = request.parameters.text("user");
   if (!user) fail(Fault::kInvalid, "`user` is missing: give an id or a username");
-  const std::string zone = request.parameters.text("tz").value_or("UTC");
+  const activity::Zone zone = read_zone(request.parameters);
   const Timestamp to = read_end(request.parameters);
   return answer_activity(services, request, std::nullopt, [&](activity::View& view) {
     return json::object{{"days", items_json(activity::calendar(view, view.resolve_user(*user), zone, to))}};
@@ -106,11 +112,12 @@ Reply get_dora(const Services& services, Request& request) {
   const activity::Tiers tiers = read_tiers(request.parameters);
   const auto interval =
       static_cast<activity::Interval>(request.parameters.choice("interval", {"day", "week", "month", "all"}));
+  const activity::Zone zone = read_zone(request.parameters);
   const Window window = request.parameters.window(kActivityWindow);
   return answer_activity(services, request, window, [&](activity::View& view) {
     const activity::Scope scope = view.resolve(subject, activity::Access::kReporter);
     return json::object{
-        {"points", items_json(activity::dora(view, scope, tiers, activity::Periods::over(window, interval)))}};
+        {"points", items_json(activity::dora(view, scope, tiers, activity::Periods::over(window, interval, zone)))}};
   });
 }
 
@@ -120,10 +127,8 @@ Reply get_deployments(const Services& services, Request& request) {
   const std::vector<std::string> named = request.parameters.texts("service");
   const Paging paging(request.parameters, kActivityWindow);
   return answer_activity(services, request, paging.window(), [&](activity::View& view) {
-    activity::Scope scope = view.resolve(subject, activity::Access::kReporter);
-    if (!named.empty()) scope = activity::projects_of_services(view, scope, named);
     auto page = page_for<activity::Deployment>(paging);
-    activity::deployments(view, scope, tiers, page);
+    activity::deployments(view, view.resolve(subject, activity::Access::kReporter), tiers, named, page);
     return page_body("deployments", page, paging);
   });
 }
@@ -131,16 +136,22 @@ Reply get_deployments(const Services& services, Request& request) {
 Reply post_insights(const Services& services, Request& request) {
   const activity::Subject subject = read_subject(request.parameters);
   const Timestamp to = read_end(request.parameters);
-  const std::vector<activity::Report> reports = activity::read_insights_file(request.body);
+  const activity::Zone zone = read_zone(request.parameters);
+  activity::InsightsFile file = activity::read_insights_file(request.body);
   return answer_activity(services, request, std::nullopt, [&](activity::View& view) {
     json::array drawn;
-    for (const activity::Report& report : reports) {
+    for (const activity::Report& report : file.reports) {
       json::array charts;
-      for (const activity::Chart& chart : report.charts)
-        charts.push_back(chart_json(chart, draw(view, subject, chart, to)));
+      for (const activity::Chart& chart : report.charts) {
+        const activity::ChartData data = draw(view, subject, chart, to, zone);
+        charts.push_back(chart_json(chart, data));
+        std::ranges::copy(data.warnings, std::back_inserter(file.warnings));
+      }
       drawn.push_back(json::object{{"key", report.key}, {"title", report.title}, {"charts", std::move(charts)}});
     }
-    return json::object{{"reports", std::move(drawn)}};
+    std::ranges::sort(file.warnings);
+    file.warnings.erase(std::ranges::unique(file.warnings).begin(), file.warnings.end());
+    return json::object{{"reports", std::move(drawn)}, {"warnings", items_json(file.warnings)}};
   });
 }
 

@@ -95,10 +95,11 @@ Reply post_sync(const Services& services, Request& request) {
 Reply post_sweep(const Services& services, Request& request) {
   const activity::Table& table = activity::table_named(request.segments.at("table"));
   const auto version = request.parameters.time("version");
-  const Timestamp keep_before = request.parameters.time("keep_before").value_or(kEarliest);
+  const activity::Spared spared{request.parameters.time("keep_before").value_or(kEarliest),
+                                !request.parameters.flag("replace")};
   activity::WriteAccess access = begin_write(services, request);
   return json_reply(
-      json::object{{"deleted", activity::sweep(access, table, checked_version(access, version), keep_before)}});
+      json::object{{"deleted", activity::sweep(access, table, checked_version(access, version), spared)}});
 }
 
 }  // namespace

@@ -137,6 +137,7 @@ void add_dora(Command& program) {
       .tier()
       .api()
       .parameter("--interval day|week|month|all", "The periods [default: day]")
+      .parameter("--tz ZONE", "Whose days [default: UTC]")
       .window("now-90d");
   command.list("dora", "points",
                {{"date", "DATE"},
@@ -191,6 +192,8 @@ void print_insights(const json::object& reply, bool csv) {
   }
   if (csv) print_csv(rows, {{"report"}, {"chart"}, {"series"}, {"period"}, {"value"}});
   print_freshness(reply);
+  for (const json::value& warning : reply.at("warnings").as_array())
+    fmt::print(stderr, "Line {}: {}\n", cell(warning.at("line")), printable(cell(warning.at("message"))));
 }
 
 void add_insights(Command& program) {
@@ -198,7 +201,10 @@ void add_insights(Command& program) {
                                   "spanfold insights --group shop .gitlab/insights.yml");
   const std::string& file = declared.argument("FILE", "The YAML");
   ActivityCommand command(declared);
-  command.subject().api().parameter("--to TIME", "Periods count back from here [default: now]");
+  command.subject()
+      .api()
+      .parameter("--to TIME", "Periods count back from here [default: now]")
+      .parameter("--tz ZONE", "Whose days [default: UTC]");
   declared.action([api = command.api(), &csv = command.csv(), &file] {
     const std::string reply =
         api.client().send({"POST", "/api/v1/activity/insights", api.query(), "application/yaml", read_file(file)});

@@ -10,6 +10,7 @@ void add_export_command(Command& program);
 void add_import_command(Command& program);
 void add_open_command(Command& program);
 void add_activity_commands(Command& program);
+void add_pipeline_commands(Command& program);
 void add_serve_command(Command& program);
 void add_sourcemaps_command(Command& program);
 void add_alerts_command(Command& program);

@@ -71,6 +71,7 @@ struct WorkerFlags {
   const bool& snapshot = command.flag("--snapshot", "Copy every table once and exit: needs no triggers or writes");
   const bool& copy_again =
       command.flag("--copy-again", "Begin with a whole copy, for changes that bypassed the triggers");
+  const bool& replace = command.flag("--replace", "Let a first copy delete the activity that the tenant has");
   const bool& keep_pruned = command.flag("--keep-pruned", "Keep old events that PostgreSQL deletes");
   const Duration& pruned_after = command.duration("--pruned-after DURATION", "How old, for --keep-pruned", "30d");
   const uint64_t& batch = command.number("--batch ROWS", "The most rows in one step", "250000");
@@ -87,6 +88,7 @@ struct WorkerFlags {
                     : once   ? sync::Mode::kOnce
                              : sync::Mode::kFollow,
             .copy_again = copy_again,
+            .replace = replace,
             .pruned_after = keep_pruned ? std::optional(pruned_after) : std::nullopt,
             .batch_rows = batch,
             .poll_interval = poll,

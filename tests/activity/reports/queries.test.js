@@ -58,7 +58,7 @@ const totals = async (tenant, query) =>
 test("rights and the group tree hold from the next query on", async () => {
   const tenant = await filledTenant();
   assert.deepEqual(await totals(tenant, { group: "Acme", viewer: "ada" }), { 1: 1, 2: 3 });
-  assert.deepEqual(await totals(tenant, { group: "acme", viewer: "guest" }), { 2: 3 });
+  assert.deepEqual(await totals(tenant, { group: "acme", viewer: "guest" }), { 2: 2 });
   assert.deepEqual(await totals(tenant, { group: "acme", viewer: "anonymous" }), { 2: 2 });
   await tenant.put("project_authorizations", [{ user_id: 1, project_id: 2, operation: "delete" }]);
   assert.deepEqual(await totals(tenant, { group: "acme", viewer: "ada" }), { 2: 2 });
@@ -157,9 +157,12 @@ test("Insights reads anchors, both data sources and projects.only", async () => 
 });
 
 test("a mistake in insights.yml is named with its line", async () => {
+  const warningOf = async (...change) =>
+    Object.values((await acme.insights(INSIGHTS.replace(...change))).body.warnings[0]).join(" ");
+  assert.match(await warningOf("stacked-bar", "donut"), /^9 .*type is 'donut'/);
+  assert.match(await warningOf("period_limit: 2", "period_limit: 0"), /^12 .*period_limit is '0'/);
   const mistakes = [
-    [INSIGHTS.replace("stacked-bar", "donut"), /^line 9: type is 'donut'/],
-    [INSIGHTS.replace("period_limit: 2", "period_limit: 0"), /^line 12: period_limit is '0'/],
+    ["a:\n  charts: [{ type: donut }]", /^line 2: type is 'donut'/],
     [INSIGHTS.replace("*only", "*nothing"), /^line 8, column \d+: this is not YAML/],
     ["loop: &loop\n  <<: *loop", /merges more than 100 mappings/],
     ["[".repeat(100_000), /not YAML/],

@@ -8,7 +8,7 @@ import { formatCount, plural } from "../lib/format";
 import { importFiles, imports } from "../state/imports";
 import { useStore } from "../state/store";
 
-/** Takes files dropped anywhere on the window, and reports on each import. */
+/** Takes files dropped anywhere on the window, unless an element has `data-takes-files`, and reports on each import. */
 export function FileImport() {
   const dragging = useFileDrop(importFiles);
   const entries = useStore(imports);
@@ -60,7 +60,7 @@ function useFileDrop(onDrop: (files: File[]) => Promise<void>): boolean {
       const listener = (event: DragEvent) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
-        handle?.(event.dataTransfer);
+        if (!document.querySelector("[data-takes-files]")) handle?.(event.dataTransfer);
       };
       window.addEventListener(type, listener, { signal: listening.signal });
     };

@@ -5,7 +5,7 @@ import { changeParams, formatQuery, type ParamChanges, type Params } from "../li
 import { createStore, useStore } from "./store";
 
 /** These follow the reader from page to page. */
-const STICKY_PARAMS = ["tenant", "tz"];
+const STICKY_PARAMS = ["tenant", "tz", "viewer"];
 
 /** Browsers drop or refuse history calls that come as fast as a held arrow key sends them. */
 const REPLACE_INTERVAL_MS = 150;

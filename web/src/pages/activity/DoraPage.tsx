@@ -1,22 +1,24 @@
 import "./DoraPage.css";
 
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { useReply } from "../../api/queries";
+import { queryClient } from "../../api/cache";
+import { request } from "../../api/client";
 import { ExportButton } from "../../components/ExportButton";
-import { InlineFailure } from "../../components/Notice";
 import { QueryMeta } from "../../components/QueryMeta";
 import { Segmented } from "../../components/Segmented";
 import { TimeChart } from "../../components/TimeChart";
 import type { Chart, Series } from "../../components/timePlot";
 import { tableOf } from "../../lib/csv";
 import { plural } from "../../lib/format";
-import type { Params } from "../../lib/params";
+import { formatQuery, type Params } from "../../lib/params";
 import { toRange, toWindow, type TimeWindow } from "../../lib/timeWindow";
 import { useChoice } from "../../state/location";
+import { useZone } from "../../state/preferences";
 import { Deployments } from "./Deployments";
 import { Frame } from "./Frame";
 import { periodAxis, SCALES } from "./measures";
-import { useScope } from "./scope";
+import { useScope, useZoneName } from "./scope";
 import { ScopeControls } from "./ScopeControls";
 import type { Dora, DoraMeasure, DoraPoint, Interval } from "./types";
 
@@ -58,17 +60,28 @@ const METRICS: Record<DoraMeasure, Metric> = {
 };
 const MEASURES = Object.keys(METRICS) as DoraMeasure[];
 
+/** So that the list is never older than the figures above it. */
+const refreshList = () => queryClient.invalidateQueries({ queryKey: ["paged", "activity/deployments"] });
+
 export function DoraPage() {
   const scope = useScope();
   const [interval, setInterval] = useChoice("interval", ["week", "day", "month"]);
   const [tier, setTier] = useChoice("tier", TIERS);
   const params: Params = [...scope.params, ["tier", tier]];
-  const query = useReply<Dora>("activity/dora", [...params, ["interval", interval]]);
-  // Medians don't add up, so the whole window is a query of its own.
-  const whole = useReply<Dora>("activity/dora", [...params, ["interval", "all"]]);
+  const inZone: Params = [...params, ["tz", useZoneName()]];
+  const query = useQuery({
+    queryKey: ["dora", inZone, interval],
+    queryFn: async ({ signal }) => {
+      const ask = (each: string) => request<Dora>("activity/dora", { params: [...inZone, ["interval", each]], signal });
+      // Medians don't add up, so the whole window is a question of its own.
+      const [periods, all] = await Promise.all([ask(interval), ask("all"), refreshList()]);
+      return { ...periods, whole: all.points[0] };
+    },
+    placeholderData: keepPreviousData,
+  });
   return (
     <Frame view="DORA" query={query} controls={<ScopeControls searched={query.data?.meta} />}>
-      {({ points, meta }) => (
+      {({ points, whole, meta }) => (
         <>
           <div className="toolbar activity-heading dora-controls">
             <Segmented
@@ -95,20 +108,12 @@ export function DoraPage() {
               table={() => tableOf(["date", "deployments", "incidents", ...MEASURES], points)}
             />
           </div>
-          {whole.error && (
-            <InlineFailure subject="the totals" error={whole.error} onRetry={() => void whole.refetch()} />
-          )}
           <div className="activity-charts" aria-busy={query.isPlaceholderData}>
             {MEASURES.map((measure) => (
-              <MetricChart
-                key={measure}
-                {...{ measure, points, interval }}
-                searched={meta}
-                whole={whole.data?.points[0]}
-              />
+              <MetricChart key={measure} {...{ measure, points, interval, whole }} searched={meta} />
             ))}
           </div>
-          <Deployments params={params} tier={tier} />
+          <Deployments key={formatQuery(params)} params={params} tier={tier} />
         </>
       )}
     </Frame>
@@ -126,16 +131,17 @@ interface MetricChartProps {
 function MetricChart({ measure, points, interval, searched, whole }: MetricChartProps) {
   const { title, shape, color, explain } = METRICS[measure];
   const { setWindow } = useScope();
+  const zone = useZone();
   const chart = useMemo((): Chart => {
     const dates = points.map(({ date }) => date);
     const values = points.map((point) => point[measure]);
     return {
-      ...periodAxis(dates, interval, toRange(searched)),
+      ...periodAxis(dates, interval, zone, toRange(searched)),
       ...SCALES[measure],
       shape,
       series: [{ label: title, color, values }],
     };
-  }, [measure, points, interval, searched, title, shape, color]);
+  }, [measure, points, interval, zone, searched, title, shape, color]);
   const figure = whole?.[measure] ?? null;
   return (
     <section className="dora-metric" aria-label={title}>

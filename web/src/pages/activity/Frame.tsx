@@ -2,17 +2,16 @@ import "./Frame.css";
 
 import { useCallback, useState, type ReactNode } from "react";
 import { refresh } from "../../api/cache";
-import { tenant } from "../../api/client";
-import { CodeBlock } from "../../components/CodeBlock";
 import { IconButton } from "../../components/IconButton";
 import { Link } from "../../components/Link";
-import { Failure, Notice } from "../../components/Notice";
+import { Failure } from "../../components/Notice";
 import { Skeleton } from "../../components/Skeleton";
 import { useRepeat } from "../../hooks/useRepeat";
 import { useTitle } from "../../hooks/useTitle";
 import { formatDuration } from "../../lib/format";
 import { HOUR, MINUTE, parseTime, SECOND } from "../../lib/time";
-import { href, useParam } from "../../state/location";
+import { href } from "../../state/location";
+import { NoActivity } from "./NoActivity";
 import { useActivityHref } from "./scope";
 import type { ActivityMeta } from "./types";
 
@@ -24,14 +23,6 @@ const VIEWS = {
 };
 
 const STALE_AFTER_MS = HOUR;
-const WATCH_PAUSE_MS = 5 * SECOND;
-
-const SYNC_COMMANDS = [
-  `export SPANFOLD_URL=${location.origin}`,
-  ...(tenant ? [`export SPANFOLD_TENANT=${encodeURIComponent(tenant)}`] : []),
-  'spanfold sync install --postgres "$DSN"',
-  'spanfold sync run --postgres "$DSN"',
-].join("\n");
 
 interface Props<Reply> {
   view: keyof typeof VIEWS;
@@ -46,7 +37,7 @@ export function Frame<Reply extends { meta: ActivityMeta }>(props: Props<Reply>)
   const { view, controls, children } = props;
   const { data, error } = props.query;
   const hrefOf = useActivityHref();
-  const viewer = useParam("viewer");
+  const viewer = data?.meta.viewer;
   useTitle(view);
 
   const body = () => {
@@ -96,14 +87,5 @@ function Freshness({ syncedAt }: { syncedAt: string }) {
       <i className="swatch" />
       Synced {ago}
     </span>
-  );
-}
-
-function NoActivity() {
-  useRepeat(refresh, WATCH_PAUSE_MS, true);
-  return (
-    <Notice icon="inbox" title="No activity yet" actions={<CodeBlock label="Sync commands" text={SYNC_COMMANDS} />}>
-      Copy it from GitLab's PostgreSQL database. It appears here when the first copy is complete.
-    </Notice>
   );
 }

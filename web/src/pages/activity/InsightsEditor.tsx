@@ -4,21 +4,32 @@ import { Dialog } from "../../components/Dialog";
 import { Icon } from "../../components/Icon";
 
 interface Props {
-  file: string;
+  /** It outlasts the dialog. */
+  text: string;
+  onChange: (text: string) => void;
   starter: string;
   /** Fails if the server refuses the file, which then stays here to be repaired. */
   onApply: (file: string) => Promise<void>;
   onClose: () => void;
 }
 
-export function InsightsEditor({ file, starter, onApply, onClose }: Props) {
-  const [text, setText] = useState(file);
+export function InsightsEditor({ text, onChange, starter, onApply, onClose }: Props) {
+  const [beforeReset, setBeforeReset] = useState<string>();
   const chooser = useRef<HTMLInputElement>(null);
   const { mutate, error, isPending } = useMutation({ mutationFn: onApply, onSuccess: onClose });
+  const reading = useMutation({ mutationFn: readText, onSuccess: (read) => onChange(read) });
+  const failure = reading.error ?? error;
+  const canUndo = beforeReset !== undefined && text === starter;
+  const reset = () => {
+    onChange(canUndo ? beforeReset : starter);
+    setBeforeReset(canUndo ? undefined : text);
+  };
   return (
     <Dialog title="insights.yml" onClose={onClose}>
       <form
         className="insights-editor"
+        data-takes-files
+        onDrop={({ dataTransfer: { files } }) => files[0] && reading.mutate(files[0])}
         onSubmit={(event) => {
           event.preventDefault();
           mutate(text);
@@ -34,11 +45,11 @@ export function InsightsEditor({ file, starter, onApply, onClose }: Props) {
           spellCheck={false}
           wrap="off"
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => onChange(event.target.value)}
         />
-        {error && (
+        {failure && (
           <p className="failed" role="alert">
-            {error.message}
+            {failure.message}
           </p>
         )}
         <footer>
@@ -47,7 +58,7 @@ export function InsightsEditor({ file, starter, onApply, onClose }: Props) {
             type="file"
             hidden
             onChange={({ target }) => {
-              void target.files?.[0]?.text().then(setText);
+              if (target.files?.[0]) reading.mutate(target.files[0]);
               // Or choosing the same file again would be no change.
               target.value = "";
             }}
@@ -56,8 +67,8 @@ export function InsightsEditor({ file, starter, onApply, onClose }: Props) {
             <Icon name="upload" />
             Open a file
           </button>
-          <button type="button" className="button" onClick={() => setText(starter)}>
-            Reset
+          <button type="button" className="button" onClick={reset}>
+            {canUndo ? "Undo the reset" : "Reset"}
           </button>
           <span className="spacer" />
           <button className="button primary" disabled={isPending}>
@@ -67,4 +78,10 @@ export function InsightsEditor({ file, starter, onApply, onClose }: Props) {
       </form>
     </Dialog>
   );
+}
+
+async function readText(file: File): Promise<string> {
+  const text = await file.text();
+  if (text.includes("\ufffd")) throw new Error(`${file.name} is not UTF-8: save it as UTF-8`);
+  return text;
 }

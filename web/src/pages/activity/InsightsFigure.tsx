@@ -4,6 +4,7 @@ import { TimeChart } from "../../components/TimeChart";
 import type { Chart, Series } from "../../components/timePlot";
 import type { Cell } from "../../lib/csv";
 import { percent, sum } from "../../lib/math";
+import { useZone } from "../../state/preferences";
 import { periodAxis, SCALES } from "./measures";
 import type { InsightsChart, Interval } from "./types";
 
@@ -19,6 +20,7 @@ export function InsightsFigure({ chart }: { chart: InsightsChart }) {
       ) : (
         <Trend title={title} chart={chart} interval={chart.group_by} />
       )}
+      <Warnings warnings={chart.warnings} />
       <footer>
         <span className="muted spacer">{chart.description}</span>
         <ExportButton subject={title} table={() => toTable(chart)} />
@@ -27,15 +29,22 @@ export function InsightsFigure({ chart }: { chart: InsightsChart }) {
   );
 }
 
+export function Warnings({ warnings }: Pick<InsightsChart, "warnings">) {
+  return warnings.map(({ line, message }) => (
+    <p key={`${line} ${message}`} className="insights-warning" role="note">{`Line ${line}: ${message}`}</p>
+  ));
+}
+
 function Trend({ title, chart, interval }: { title: string; chart: InsightsChart; interval: Interval }) {
+  const zone = useZone();
   const drawn = useMemo(
     (): Chart => ({
-      ...periodAxis(chart.periods, interval),
+      ...periodAxis(chart.periods, interval, zone),
       ...SCALES[chart.measure],
       shape: chart.type === "line" ? "lines" : "bars",
       series: seriesOf(chart),
     }),
-    [chart, interval],
+    [chart, interval, zone],
   );
   return <TimeChart title={title} chart={drawn} />;
 }

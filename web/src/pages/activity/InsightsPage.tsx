@@ -11,17 +11,18 @@ import type { Params } from "../../lib/params";
 import { setParams, useParam } from "../../state/location";
 import { recall, remember } from "../../state/storage";
 import { Frame } from "./Frame";
-import { InsightsFigure } from "./InsightsFigure";
+import { InsightsFigure, Warnings } from "./InsightsFigure";
 import { InsightsEditor } from "./InsightsEditor";
 import { PlacePicker } from "./Picker";
-import { useNamedParams } from "./scope";
+import { useNamedParams, useZoneName } from "./scope";
 import starterFile from "./starter.yml?raw";
 import type { Insights } from "./types";
 
 export function InsightsPage() {
-  const params = useNamedParams("group", "project", "viewer");
+  const params: Params = [...useNamedParams("group", "project", "viewer"), ["tz", useZoneName()]];
   // A file is too long for a URL, so the browser keeps it.
   const [file, setFile] = useState(() => recall("insights") || starterFile);
+  const [draft, setDraft] = useState(file);
   const [editing, setEditing] = useState(false);
   const query = useQuery({ ...insightsQuery(params, file), placeholderData: keepPreviousData });
 
@@ -43,7 +44,8 @@ export function InsightsPage() {
       </Frame>
       {editing && (
         <InsightsEditor
-          file={file}
+          text={draft}
+          onChange={setDraft}
           starter={starterFile}
           onApply={async (edited) => {
             await queryClient.fetchQuery(insightsQuery(params, edited));
@@ -64,7 +66,7 @@ function insightsQuery(params: Params, file: string) {
   });
 }
 
-function Reports({ reply: { reports, meta }, busy }: { reply: Insights; busy: boolean }) {
+function Reports({ reply: { reports, warnings, meta }, busy }: { reply: Insights; busy: boolean }) {
   const chosen = useParam("report");
   const report = reports.find(({ key }) => key === chosen) ?? reports[0];
   if (!report) {
@@ -74,6 +76,9 @@ function Reports({ reply: { reports, meta }, busy }: { reply: Insights; busy: bo
       </Notice>
     );
   }
+  const ofCharts = new Set(
+    reports.flatMap(({ charts }) => charts.flatMap((chart) => chart.warnings.map(({ message }) => message))),
+  );
   return (
     <>
       <div className="toolbar activity-heading insights-reports">
@@ -86,6 +91,7 @@ function Reports({ reply: { reports, meta }, busy }: { reply: Insights; busy: bo
         <span className="spacer" />
         <QueryMeta meta={meta} />
       </div>
+      <Warnings warnings={warnings.filter(({ message }) => !ofCharts.has(message))} />
       <div key={report.key} className="activity-charts" aria-busy={busy}>
         {report.charts.map((chart, index) => (
           <InsightsFigure key={index} chart={chart} />

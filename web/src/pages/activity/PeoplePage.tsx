@@ -17,7 +17,7 @@ import { Calendar } from "./Calendar";
 import { Feed } from "./Feed";
 import { Frame } from "./Frame";
 import { PersonPicker, userReference } from "./Picker";
-import { useActivityHref, useNamedParams } from "./scope";
+import { useActivityHref, useNamedParams, useZoneName } from "./scope";
 import type { ActivityMeta, CalendarDay, Users } from "./types";
 
 const YEAR_DAYS = 365;
@@ -68,7 +68,7 @@ function Person() {
   const until = useDateParam("until");
   const day = useDateParam("day");
   const endOf = (date: string | undefined): Params => (date ? [["to", startOfDay(addDays(date, 1), zone)]] : []);
-  const tz = zone === "utc" ? "UTC" : Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const tz = useZoneName();
   const query = useReply<{ days: CalendarDay[]; meta: ActivityMeta }>("activity/calendar", [
     ...person,
     ...endOf(until),

@@ -2,7 +2,7 @@
 
 import type { Chart } from "../../components/timePlot";
 import { formatBriefDuration, formatCompact, formatDuration, formatPercent } from "../../lib/format";
-import { DAY, formatDate, formatMonth, parseTime } from "../../lib/time";
+import { addDays, DAY, formatDate, formatMonth, parseTime, startOfDay, type Zone } from "../../lib/time";
 import type { TimeRange } from "../../lib/timeWindow";
 import type { DoraMeasure, Interval } from "./types";
 
@@ -29,16 +29,18 @@ const LENGTHS: Record<Interval, number> = { day: DAY, week: 7 * DAY, month: (365
 
 type Axis = Pick<Chart, "range" | "times" | "step" | "periods">;
 
-/** For periods of UTC that start on these dates. One that reaches beyond `window` gets an asterisk. */
-export function periodAxis(dates: string[], interval: Interval, window?: TimeRange): Axis {
-  const times = dates.map(parseTime);
+/** For periods that start on these dates. One that reaches beyond `window` gets an asterisk. */
+export function periodAxis(dates: string[], interval: Interval, zone: Zone, window?: TimeRange): Axis {
+  const startOf = (date: string) => parseTime(startOfDay(date, zone));
+  const times = dates.map(startOf);
   const step = LENGTHS[interval];
-  const isCut = (start: number) => window && (start < window.start || endOf(start, interval) > window.end);
+  const isCut = (date: string) =>
+    window && (startOf(date) < window.start || startOf(dateAfter(date, interval)) > window.end);
   return {
     times,
     step,
     range: { start: times[0] ?? 0, end: (times.at(-1) ?? 0) + step },
-    periods: times.map((start) => nameOf(start, interval) + (isCut(start) ? "*" : "")),
+    periods: dates.map((date) => nameOf(parseTime(date), interval) + (isCut(date) ? "*" : "")),
   };
 }
 
@@ -47,7 +49,6 @@ function nameOf(start: number, interval: Interval): string {
   return `${formatMonth(start, "utc")} ${new Date(start).getUTCFullYear()}`;
 }
 
-function endOf(start: number, interval: Interval): number {
-  const date = new Date(start);
-  return interval === "month" ? date.setUTCMonth(date.getUTCMonth() + 1) : start + LENGTHS[interval];
+function dateAfter(start: string, interval: Interval): string {
+  return interval === "month" ? `${addDays(start, 31).slice(0, 8)}01` : addDays(start, LENGTHS[interval] / DAY);
 }
