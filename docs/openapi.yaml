@@ -3,8 +3,7 @@ info:
   title: Spanfold
   version: "1"
   description: >-
-    Windows are half-open and exact to the nanosecond. Fields that end in `_ns` are whole nanoseconds. An unknown
-    parameter is a 400, except on the routes of OTLP, Zipkin, Sentry, Jaeger and Tempo.
+    Windows are half-open and exact to the nanosecond. Fields that end in `_ns` are whole nanoseconds. An unknown parameter is a 400, except on the routes of OTLP, Zipkin, Sentry, Jaeger and Tempo.
 servers: [{ url: / }]
 
 paths:
@@ -127,14 +126,12 @@ paths:
       security: [{ token: [browser] }]
       parameters:
         - $ref: "#/components/parameters/tenant"
-        - {
-            name: project,
-            in: path,
-            required: true,
-            description: "The DSN's number.",
-            schema: { type: integer },
-            example: 1,
-          }
+        - name: project
+          in: path
+          required: true
+          description: "The DSN's number."
+          schema: { type: integer }
+          example: 1
       requestBody:
         required: true
         content:
@@ -152,8 +149,7 @@ paths:
       tags: [Sending]
       summary: Load a trace file of up to 64 MiB
       description: >-
-        OTLP, Jaeger or Zipkin, plain or in gzip or zstd; with an admin token also Parquet. What precedes any damage is
-        stored.
+        OTLP, Jaeger or Zipkin, plain or in gzip or zstd; with an admin token also Parquet. What precedes any damage is stored.
       security: [{ token: [ingest] }]
       parameters:
         - $ref: "#/components/parameters/tenant"
@@ -208,13 +204,11 @@ paths:
         - $ref: "#/components/parameters/traceId"
         - $ref: "#/components/parameters/rollups"
         - { name: detail, in: query, schema: { enum: [full, outline], default: full } }
-        - {
-            name: traceql,
-            in: query,
-            description: A search. Each span gains `matched`.,
-            schema: { type: string },
-            example: "{} > {}",
-          }
+        - name: traceql
+          in: query
+          description: A search. Each span gains `matched`.
+          schema: { type: string }
+          example: "{} > {}"
       responses:
         "200":
           description: The answer.
@@ -255,14 +249,12 @@ paths:
         - $ref: "#/components/parameters/tenant"
         - $ref: "#/components/parameters/traceId"
         - $ref: "#/components/parameters/rollups"
-        - {
-            name: q,
-            in: query,
-            required: true,
-            description: "Each must occur, in any case. An attribute reads as `key=value`.",
-            schema: { type: string, maxLength: 1000 },
-            example: stock,
-          }
+        - name: q
+          in: query
+          required: true
+          description: "Each must occur, in any case. An attribute reads as `key=value`."
+          schema: { type: string, maxLength: 1000 }
+          example: stock
       responses:
         "200":
           description: The answer.
@@ -274,6 +266,56 @@ paths:
                 properties:
                   span_ids: { type: array, items: { $ref: "#/components/schemas/SpanId" } }
                   meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/pins:
+    get:
+      operationId: listPins
+      tags: [Traces]
+      summary: The pinned traces, latest first
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/rollups"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [pins, meta]
+                properties:
+                  pins: { type: array, items: { $ref: "#/components/schemas/Pin" } }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/traces/{id}/pin:
+    put:
+      operationId: pinTrace
+      tags: [Traces]
+      summary: Keep a trace and its logs past the retention
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/traceId"
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Pin" } } }
+        default: { $ref: "#/components/responses/Failure" }
+    delete:
+      operationId: unpinTrace
+      tags: [Traces]
+      summary: Let it expire again
+      security: [{ token: [member] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/traceId"
+      responses:
+        "200":
+          description: The answer.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Pin" } } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/traces/{id}/logs:
@@ -456,12 +498,10 @@ paths:
           description: Facets' keys or `attr.KEY`.
           schema: { type: array, items: { type: string }, minItems: 1, maxItems: 3 }
           example: [service]
-        - {
-            name: sort,
-            in: query,
-            description: Descending.,
-            schema: { enum: [count, errors, p95, total], default: count },
-          }
+        - name: sort
+          in: query
+          description: Descending.
+          schema: { enum: [count, errors, p95, total], default: count }
       responses:
         "200":
           description: The answer.
@@ -542,12 +582,10 @@ paths:
         - $ref: "#/components/parameters/from"
         - $ref: "#/components/parameters/to"
         - $ref: "#/components/parameters/rollups"
-        - {
-            name: env,
-            in: query,
-            description: Only the spans of these environments.,
-            schema: { type: array, items: { type: string } },
-          }
+        - name: env
+          in: query
+          description: Only the spans of these environments.
+          schema: { type: array, items: { type: string } }
       responses:
         "200":
           description: The answer.
@@ -585,13 +623,11 @@ paths:
         - $ref: "#/components/parameters/rollups"
         - $ref: "#/components/parameters/spanFilters"
         - $ref: "#/components/parameters/limit"
-        - {
-            name: focus,
-            in: query,
-            description: Filters that the spans of interest pass.,
-            schema: { type: array, items: { type: string } },
-            example: [error=true],
-          }
+        - name: focus
+          in: query
+          description: Filters that the spans of interest pass.
+          schema: { type: array, items: { type: string } }
+          example: [error=true]
         - { name: focus_from, in: query, description: When those start from., schema: { type: string } }
         - { name: focus_to, in: query, description: And before when., schema: { type: string } }
       responses:
@@ -632,13 +668,11 @@ paths:
         - $ref: "#/components/parameters/rollups"
         - $ref: "#/components/parameters/spanFilters"
         - $ref: "#/components/parameters/step"
-        - {
-            name: traceql,
-            in: query,
-            required: true,
-            schema: { type: string },
-            example: "{} | max_over_time(duration) by (name)",
-          }
+        - name: traceql
+          in: query
+          required: true
+          schema: { type: string }
+          example: "{} | max_over_time(duration) by (name)"
       responses:
         "200":
           description: The answer.
@@ -650,11 +684,9 @@ paths:
                 properties:
                   step_s: { type: integer }
                   times:
-                    {
-                      type: array,
-                      items: { type: string },
-                      description: "Where each bucket starts. The first and the last are clipped to the window.",
-                    }
+                    type: array
+                    items: { type: string }
+                    description: "Where each bucket starts. The first and the last are clipped to the window."
                   unit: { enum: [seconds, null] }
                   series:
                     type: array
@@ -670,11 +702,9 @@ paths:
                             type: object
                             required: [trace_id, time, value]
                             properties:
-                              {
-                                trace_id: { $ref: "#/components/schemas/TraceId" },
-                                time: { type: string },
-                                value: { type: number },
-                              }
+                              trace_id: { $ref: "#/components/schemas/TraceId" }
+                              time: { type: string }
+                              value: { type: number }
                   meta: { $ref: "#/components/schemas/Meta" }
         default: { $ref: "#/components/responses/Failure" }
 
@@ -885,7 +915,7 @@ paths:
     patch:
       operationId: setErrorState
       tags: [Errors]
-      summary: Set a group's state
+      summary: Set a group's state, assignee, note or link. Null clears one of the last three
       security: [{ token: [member] }]
       parameters:
         - $ref: "#/components/parameters/tenant"
@@ -902,7 +932,13 @@ paths:
         required: true
         content:
           application/json:
-            schema: { type: object, required: [state], properties: { state: { enum: [open, resolved, ignored] } } }
+            schema:
+              type: object
+              properties:
+                state: { enum: [open, resolved, ignored] }
+                assignee: { type: [string, "null"] }
+                note: { type: [string, "null"] }
+                link: { type: [string, "null"] }
             example: { state: resolved }
       responses:
         "200":
@@ -966,6 +1002,32 @@ paths:
           content: { application/json: { schema: { $ref: "#/components/schemas/OneErrorGroup" } } }
         default: { $ref: "#/components/responses/Failure" }
 
+  /api/v1/errors/{fingerprint}/history:
+    get:
+      operationId: getErrorHistory
+      tags: [Errors]
+      summary: What people have done with a group, newest first
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/fingerprint"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [entries, next_cursor, meta]
+                properties:
+                  entries: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } }
+                  next_cursor: { type: [string, "null"] }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
   /api/v1/errors/{fingerprint}/events:
     get:
       operationId: listErrorEvents
@@ -1004,13 +1066,11 @@ paths:
       security: [{ token: [ci] }]
       parameters:
         - $ref: "#/components/parameters/tenant"
-        - {
-            name: file,
-            in: query,
-            description: "The script's address, or the end of it.",
-            schema: { type: string },
-            example: "assets/cart.js",
-          }
+        - name: file
+          in: query
+          description: "The script's address, or the end of it."
+          schema: { type: string }
+          example: "assets/cart.js"
         - { name: release, in: query, schema: { type: string }, example: "2.4.0" }
         - { name: debug_id, in: query, description: "By default the map's own.", schema: { type: string } }
       requestBody:
@@ -1100,7 +1160,15 @@ paths:
         required: true
         content:
           multipart/form-data; boundary=cut:
-            example: "--cut\r\nContent-Disposition: form-data; name=\"file\"\r\n\r\nbytes\r\n--cut--\r\n"
+            example: "--cut\r
+
+              Content-Disposition: form-data; name=\"file\"\r
+
+              \r
+
+              bytes\r
+
+              --cut--\r\n"
       responses:
         "200":
           description: The answer.
@@ -1121,26 +1189,18 @@ paths:
         content:
           application/json:
             example:
-              {
-                "checksum": "0000000000000000000000000000000000000000",
-                "chunks": ["0000000000000000000000000000000000000000"],
-              }
+              "checksum": "0000000000000000000000000000000000000000"
+              "chunks": ["0000000000000000000000000000000000000000"]
       responses:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                {
-                  schema:
-                    {
-                      type: object,
-                      required: [state, missingChunks],
-                      properties:
-                        { state: { enum: [ok, not_found] }, missingChunks: { type: array, items: { type: string } } },
-                    },
-                },
-            }
+            application/json:
+              schema:
+                type: object
+                required: [state, missingChunks]
+                properties:
+                  { state: { enum: [ok, not_found] }, missingChunks: { type: array, items: { type: string } } }
         default: { $ref: "#/components/responses/SentryFailure" }
 
   /api/0/organizations/{org}/releases:
@@ -1161,17 +1221,11 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                {
-                  schema:
-                    {
-                      type: object,
-                      required: [version, dateCreated],
-                      properties: { version: { type: string }, dateCreated: { type: string } },
-                    },
-                },
-            }
+            application/json:
+              schema:
+                type: object
+                required: [version, dateCreated]
+                properties: { version: { type: string }, dateCreated: { type: string } }
         default: { $ref: "#/components/responses/SentryFailure" }
 
   /api/0/organizations/{org}/releases/{version}:
@@ -1188,17 +1242,11 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                {
-                  schema:
-                    {
-                      type: object,
-                      required: [version, dateCreated],
-                      properties: { version: { type: string }, dateCreated: { type: string } },
-                    },
-                },
-            }
+            application/json:
+              schema:
+                type: object
+                required: [version, dateCreated]
+                properties: { version: { type: string }, dateCreated: { type: string } }
         default: { $ref: "#/components/responses/SentryFailure" }
 
   /api/0/projects/{org}/{project}/releases:
@@ -1220,17 +1268,11 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                {
-                  schema:
-                    {
-                      type: object,
-                      required: [version, dateCreated],
-                      properties: { version: { type: string }, dateCreated: { type: string } },
-                    },
-                },
-            }
+            application/json:
+              schema:
+                type: object
+                required: [version, dateCreated]
+                properties: { version: { type: string }, dateCreated: { type: string } }
         default: { $ref: "#/components/responses/SentryFailure" }
 
   /api/0/projects/{org}/{project}/releases/{version}:
@@ -1248,17 +1290,11 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                {
-                  schema:
-                    {
-                      type: object,
-                      required: [version, dateCreated],
-                      properties: { version: { type: string }, dateCreated: { type: string } },
-                    },
-                },
-            }
+            application/json:
+              schema:
+                type: object
+                required: [version, dateCreated]
+                properties: { version: { type: string }, dateCreated: { type: string } }
         default: { $ref: "#/components/responses/SentryFailure" }
 
   /api/0/organizations/{org}/repos:
@@ -1285,12 +1321,10 @@ paths:
       parameters:
         - $ref: "#/components/parameters/tenant"
         - $ref: "#/components/parameters/rollups"
-        - {
-            name: limit,
-            in: query,
-            description: "Of the resolved ones.",
-            schema: { type: integer, minimum: 0, maximum: 10000, default: 200 },
-          }
+        - name: limit
+          in: query
+          description: "Of the resolved ones."
+          schema: { type: integer, minimum: 0, maximum: 10000, default: 200 }
       responses:
         "200":
           description: The answer.
@@ -1319,14 +1353,12 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/WrittenRule" }
             example:
-              {
-                "on": "spans",
-                "filters": ["service=cart"],
-                "measure": "count",
-                "below": 1000,
-                "window": "1h",
-                "receiver": "on-call",
-              }
+              "on": "spans"
+              "filters": ["service=cart"]
+              "measure": "count"
+              "below": 1000
+              "window": "1h"
+              "receiver": "on-call"
       responses:
         "200":
           description: The answer.
@@ -1337,35 +1369,24 @@ paths:
                 required: [points, step_s, firings, total_firings, meta]
                 properties:
                   points:
-                    {
-                      type: array,
-                      items:
-                        {
-                          type: object,
-                          required: [time, value],
-                          properties:
-                            { time: { $ref: "#/components/schemas/Time" }, value: { type: [number, "null"] } },
-                        },
-                      description: "The worst group's value in each step.",
-                    }
+                    type: array
+                    items:
+                      type: object
+                      required: [time, value]
+                      properties: { time: { $ref: "#/components/schemas/Time" }, value: { type: [number, "null"] } }
+                    description: "The worst group's value in each step."
                   step_s: { type: integer }
                   firings:
-                    {
-                      type: array,
-                      items:
-                        {
-                          type: object,
-                          required: [group, from, to, value],
-                          properties:
-                            {
-                              group: { type: string },
-                              from: { $ref: "#/components/schemas/Time" },
-                              to: { $ref: "#/components/schemas/Time" },
-                              value: { type: number },
-                            },
-                        },
-                      description: "The last 500.",
-                    }
+                    type: array
+                    items:
+                      type: object
+                      required: [group, from, to, value]
+                      properties:
+                        group: { type: string }
+                        from: { $ref: "#/components/schemas/Time" }
+                        to: { $ref: "#/components/schemas/Time" }
+                        value: { type: number }
+                    description: "The last 500."
                   total_firings: { type: integer }
                   meta: { $ref: "#/components/schemas/Meta" }
         default: { $ref: "#/components/responses/Failure" }
@@ -1388,15 +1409,11 @@ paths:
                 required: [receivers]
                 properties:
                   receivers:
-                    {
-                      type: array,
-                      items:
-                        {
-                          type: object,
-                          required: [name, kind],
-                          properties: { name: { type: string }, kind: { enum: [webhook, slack, alertmanager] } },
-                        },
-                    }
+                    type: array
+                    items:
+                      type: object
+                      required: [name, kind]
+                      properties: { name: { type: string }, kind: { enum: [webhook, slack, alertmanager] } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/alerts/receivers/{name}/test:
@@ -1412,17 +1429,11 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                {
-                  schema:
-                    {
-                      type: object,
-                      required: [taken, reason],
-                      properties: { taken: { type: boolean }, reason: { type: string } },
-                    },
-                },
-            }
+            application/json:
+              schema:
+                type: object
+                required: [taken, reason]
+                properties: { taken: { type: boolean }, reason: { type: string } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/alerts/rules:
@@ -1439,7 +1450,9 @@ paths:
         required: true
         content:
           application/yaml:
-            example: "rules:\n  busy: { on: spans, above: 1000 }\n"
+            example: "rules:
+
+              \  busy: { on: spans, above: 1000 }\n"
       responses:
         "200":
           description: The answer.
@@ -1514,14 +1527,12 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/WrittenRule" }
             example:
-              {
-                "on": "spans",
-                "filters": ["service=cart"],
-                "measure": "count",
-                "below": 1000,
-                "window": "1h",
-                "receiver": "on-call",
-              }
+              "on": "spans"
+              "filters": ["service=cart"]
+              "measure": "count"
+              "below": 1000
+              "window": "1h"
+              "receiver": "on-call"
       responses:
         "200":
           description: The answer.
@@ -1726,12 +1737,10 @@ paths:
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/tier"
         - $ref: "#/components/parameters/viewer"
-        - {
-            name: tz,
-            in: query,
-            description: "Where days begin, such as `Europe/Berlin`.",
-            schema: { type: string, default: UTC },
-          }
+        - name: tz
+          in: query
+          description: "Where days begin, such as `Europe/Berlin`."
+          schema: { type: string, default: UTC }
         - { name: interval, in: query, schema: { enum: [day, week, month, all], default: day } }
       responses:
         "200":
@@ -1792,22 +1801,16 @@ paths:
                 version: { type: string }
                 services: { type: array, items: { type: string }, description: "Whose charts it marks." }
                 changes:
-                  {
-                    type: array,
-                    items:
-                      {
-                        type: object,
-                        required: [id, merged_at],
-                        properties: { id: { type: [string, integer] }, merged_at: { type: string } },
-                      },
-                  }
+                  type: array
+                  items:
+                    type: object
+                    required: [id, merged_at]
+                    properties: { id: { type: [string, integer] }, merged_at: { type: string } }
             example:
-              {
-                "project": "shop/cart",
-                "environment": "production",
-                "sha": "9d1f5bff",
-                "finished_at": "2024-03-01T11:00:00Z",
-              }
+              "project": "shop/cart"
+              "environment": "production"
+              "sha": "9d1f5bff"
+              "finished_at": "2024-03-01T11:00:00Z"
       responses:
         "200":
           description: The answer.
@@ -1877,10 +1880,8 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                { schema: { type: object, required: [sha], properties: { sha: { type: [string, "null"] } } } },
-            }
+            application/json:
+              { schema: { type: object, required: [sha], properties: { sha: { type: [string, "null"] } } } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/activity/incidents:
@@ -1930,10 +1931,8 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                { schema: { type: object, required: [stored], properties: { stored: { type: boolean } } } },
-            }
+            application/json:
+              { schema: { type: object, required: [stored], properties: { stored: { type: boolean } } } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/activity/webhooks/github:
@@ -1945,12 +1944,10 @@ paths:
       parameters:
         - $ref: "#/components/parameters/tenant"
         - { name: X-GitHub-Event, in: header, schema: { type: string }, example: "ping" }
-        - {
-            name: token_id,
-            in: query,
-            description: "Of the token that has made `X-Hub-Signature-256`.",
-            schema: { type: string },
-          }
+        - name: token_id
+          in: query
+          description: "Of the token that has made `X-Hub-Signature-256`."
+          schema: { type: string }
       requestBody:
         required: true
         content:
@@ -1961,10 +1958,8 @@ paths:
         "200":
           description: The answer.
           content:
-            {
-              application/json:
-                { schema: { type: object, required: [stored], properties: { stored: { type: boolean } } } },
-            }
+            application/json:
+              { schema: { type: object, required: [stored], properties: { stored: { type: boolean } } } }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/activity/insights:
@@ -1981,12 +1976,10 @@ paths:
         - $ref: "#/components/parameters/group"
         - $ref: "#/components/parameters/project"
         - $ref: "#/components/parameters/viewer"
-        - {
-            name: tz,
-            in: query,
-            description: "Where days begin, such as `Europe/Berlin`.",
-            schema: { type: string, default: UTC },
-          }
+        - name: tz
+          in: query
+          description: "Where days begin, such as `Europe/Berlin`."
+          schema: { type: string, default: UTC }
       requestBody:
         required: true
         content:
@@ -2218,18 +2211,122 @@ paths:
         - $ref: "#/components/parameters/table"
         - $ref: "#/components/parameters/version"
         - $ref: "#/components/parameters/keepBefore"
-        - {
-            name: replace,
-            in: query,
-            description: "Also delete what pipelines and webhooks have reported.",
-            schema: { type: boolean },
-          }
+        - name: replace
+          in: query
+          description: "Also delete what pipelines and webhooks have reported."
+          schema: { type: boolean }
       responses:
         "200":
           description: The answer.
           content:
             application/json:
               schema: { type: object, required: [deleted], properties: { deleted: { type: integer } } }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/audit:
+    get:
+      operationId: getAudit
+      tags: [Access]
+      summary: Who has changed what, newest first
+      security: [{ token: [admin] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/rollups"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [entries, next_cursor, meta]
+                properties:
+                  entries: { type: array, items: { $ref: "#/components/schemas/AuditEntry" } }
+                  next_cursor: { type: [string, "null"] }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/usage:
+    get:
+      operationId: getUsage
+      tags: [Access]
+      summary: What each service stores, largest first
+      description: "The window defaults to 7 days. Days are in UTC."
+      security: [{ token: [read] }]
+      parameters:
+        - $ref: "#/components/parameters/tenant"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/rollups"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [services, days, meta]
+                properties:
+                  services:
+                    type: array
+                    items:
+                      type: object
+                      required: [service, spans, errors, logs, bytes]
+                      properties:
+                        service: { type: string }
+                        spans: { type: integer }
+                        errors: { type: integer }
+                        logs: { type: integer }
+                        bytes: { type: integer, description: "An estimate." }
+                  days:
+                    type: array
+                    items:
+                      type: object
+                      required: [date, service, spans, errors, logs, bytes]
+                      properties:
+                        date: { $ref: "#/components/schemas/Date" }
+                        service: { type: string }
+                        spans: { type: integer }
+                        errors: { type: integer }
+                        logs: { type: integer }
+                        bytes: { type: integer, description: "An estimate." }
+                  meta: { $ref: "#/components/schemas/Meta" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /api/v1/store/usage:
+    get:
+      operationId: getStoreUsage
+      tags: [Access]
+      summary: What each tenant stores, and when the disk will be full
+      security: [{ token: [operator] }]
+      parameters:
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+      responses:
+        "200":
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tenants, bytes_per_day, disk_free_bytes, full_on]
+                properties:
+                  tenants:
+                    type: array
+                    items:
+                      type: object
+                      required: [tenant, spans, errors, logs, bytes]
+                      properties:
+                        tenant: { type: string }
+                        spans: { type: integer }
+                        errors: { type: integer }
+                        logs: { type: integer }
+                        bytes: { type: integer, description: "An estimate." }
+                  bytes_per_day: { type: integer }
+                  disk_free_bytes: { type: integer }
+                  full_on: { oneOf: [{ $ref: "#/components/schemas/Date" }, { type: "null" }] }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/whoami:
@@ -2247,8 +2344,15 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [tenant, scope, viewer]
-                properties: { tenant: { type: string }, scope: { type: string }, viewer: { type: [string, "null"] } }
+                required: [tenant, scope, viewer, person, tenants, name, guarded]
+                properties:
+                  tenant: { type: string }
+                  scope: { enum: [read, member, admin, operator] }
+                  viewer: { type: [string, "null"] }
+                  person: { type: [string, "null"], description: "Whom the proxy has signed in." }
+                  tenants: { type: array, items: { type: string }, description: "Where that person has a role." }
+                  name: { type: string, description: "As the audit calls the caller." }
+                  guarded: { type: boolean, description: "Whether the server asks who is calling." }
         default: { $ref: "#/components/responses/Failure" }
 
   /api/v1/tenants:
@@ -2293,7 +2397,8 @@ paths:
                 scope: { enum: [browser, ingest, ci, read, member, admin] }
                 name: { type: string }
                 viewer: { type: string, description: "A user's id, or `anonymous`: whose view of activity it has." }
-            example: { scope: read, name: Grafana }
+                expires_in: { type: string, description: A duration. }
+            example: { scope: read, name: Grafana, expires_in: 90d }
       responses:
         "201":
           description: The token.
@@ -2891,12 +2996,10 @@ paths:
         - { name: minDuration, in: query, schema: { type: string } }
         - { name: maxDuration, in: query, schema: { type: string } }
         - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 20 } }
-        - {
-            name: spss,
-            in: query,
-            description: Spans shown of each set. 0 is all.,
-            schema: { type: integer, default: 3 },
-          }
+        - name: spss
+          in: query
+          description: Spans shown of each set. 0 is all.
+          schema: { type: integer, default: 3 }
       responses:
         "200":
           description: The answer.
@@ -3115,11 +3218,9 @@ paths:
                           items:
                             type: object
                             properties:
-                              {
-                                labels: { $ref: "#/components/schemas/TempoLabels" },
-                                timestampMs: { type: string },
-                                value: { type: number },
-                              }
+                              labels: { $ref: "#/components/schemas/TempoLabels" }
+                              timestampMs: { type: string }
+                              value: { type: number }
                   metrics: { type: object, additionalProperties: true }
         default: { $ref: "#/components/responses/TempoFailure" }
 
@@ -3159,8 +3260,7 @@ components:
       type: http
       scheme: bearer
       description: >-
-        Needed once the server has an admin token. Each operation names its scope: `admin` covers `read` and `ingest`,
-        and the configured admin token covers all, `operator` and `monitor` too.
+        Needed once the server has an admin token. Each operation names its scope: `admin` covers `read` and `ingest`, and the configured admin token covers all, `operator` and `monitor` too.
   parameters:
     tenant:
       name: X-Scope-OrgID
@@ -3171,8 +3271,7 @@ components:
       name: from
       in: query
       description: >-
-        RFC 3339, a date, Unix seconds or `now-24h`. By default an hour before `to`, unless the operation says
-        otherwise.
+        RFC 3339, a date, Unix seconds or `now-24h`. By default an hour before `to`, unless the operation says otherwise.
       schema: { type: string }
       example: "2024-03-01"
     to:
@@ -3206,9 +3305,7 @@ components:
       name: filters
       in: query
       description: >-
-        On one and the same span: `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`,
-        which also finds an array's element. `attr.KEY`, `http_status` and `duration` compare with `>=`, `<=`, `>` and `<`.
-        Repeats of `key=` mean any of them; all else must hold. With `trace_id` and no window, the window is all time.
+        On one and the same span: `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`, which also finds an array's element. `attr.KEY`, `http_status` and `duration` compare with `>=`, `<=`, `>` and `<`. Repeats of `key=` mean any of them; all else must hold. With `trace_id` and no window, the window is all time.
       schema:
         type: object
         properties:
@@ -3229,10 +3326,8 @@ components:
           max_duration: { type: string }
           min_trace_duration: { type: string, description: A floor on the span's whole trace. }
           q:
-            {
-              type: string,
-              description: "Words that must all occur in the service, the name, the status message or an exception's type or message.",
-            }
+            type: string
+            description: "Words that must all occur in the service, the name, the status message or an exception's type or message."
           pid: { type: integer }
           tid: { type: integer }
           traceql: { type: string, description: The spans that this TraceQL search selects. }
@@ -3243,8 +3338,7 @@ components:
       name: filters
       in: query
       description: >-
-        `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`. Repeats of `key=` mean any
-        of them; all else must hold.
+        `key=value`, `key!=value`, `key~=text` (contains, in any case) and `attr.KEY=value`. Repeats of `key=` mean any of them; all else must hold.
       schema:
         type: object
         properties:
@@ -3258,6 +3352,7 @@ components:
           origin: { type: boolean }
           fingerprint: { type: string }
           first_version: { type: string }
+          assignee: { type: string, description: Empty for nobody. }
           source: { type: string }
           state: { type: string }
           trace_id: { type: string }
@@ -3266,19 +3361,15 @@ components:
         additionalProperties: true
       explode: true
     echo:
-      {
-        name: echo,
-        in: query,
-        description: "Also counts the failed spans that only repeat another error.",
-        schema: { type: boolean },
-      }
+      name: echo
+      in: query
+      description: "Also counts the failed spans that only repeat another error."
+      schema: { type: boolean }
     errorFacet:
-      {
-        name: facet,
-        in: query,
-        description: "A key whose values to count, such as `attr.plan`. Up to 20.",
-        schema: { type: array, items: { type: string } },
-      }
+      name: facet
+      in: query
+      description: "A key whose values to count, such as `attr.plan`. Up to 20."
+      schema: { type: array, items: { type: string } }
     errorFacetLimit:
       { name: facet_limit, in: query, schema: { type: integer, minimum: 1, maximum: 10000, default: 50 } }
     traceId:
@@ -3349,8 +3440,7 @@ components:
       name: start
       in: query
       description: >-
-        Unix seconds or nanoseconds, or RFC 3339. Without a window, a search takes all time, a metric the last hour,
-        and tags the last day that has spans.
+        Unix seconds or nanoseconds, or RFC 3339. Without a window, a search takes all time, a metric the last hour, and tags the last day that has spans.
       schema: { type: string }
       example: "1709251200"
     tempoEnd:
@@ -3688,6 +3778,9 @@ components:
           last_seen,
           first_seen_ever,
           first_version,
+          assignee,
+          note,
+          link,
           browsers,
           urls,
           versions,
@@ -3707,6 +3800,9 @@ components:
         last_seen: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
         first_seen_ever: { $ref: "#/components/schemas/Time" }
         first_version: { type: string }
+        assignee: { type: [string, "null"] }
+        note: { type: [string, "null"] }
+        link: { type: [string, "null"] }
         caused_by: { type: [string, "null"], description: "The newest event's." }
         merged: { type: array, items: { type: string }, description: "The groups that were merged into it." }
         browsers: { $ref: "#/components/schemas/Breakdown" }
@@ -3735,12 +3831,10 @@ components:
         column: { type: [integer, "null"] }
         library: { type: boolean }
         context:
-          {
-            type: array,
-            items:
-              { type: object, required: [line, text], properties: { line: { type: integer }, text: { type: string } } },
-            description: "The source around it, where a map applied.",
-          }
+          type: array
+          items:
+            { type: object, required: [line, text], properties: { line: { type: integer }, text: { type: string } } }
+          description: "The source around it, where a map applied."
     ErrorEvent:
       type: object
       required:
@@ -3758,6 +3852,7 @@ components:
           echo,
           caused_by,
           has_trace,
+          trace_expired,
           trace_id,
           span_id,
           user,
@@ -3774,34 +3869,27 @@ components:
         message: { type: string }
         stack: { type: string }
         frames:
-          {
-            type: array,
-            items: { $ref: "#/components/schemas/Frame" },
-            description: "Of the exception that it is named for, innermost first.",
-          }
+          type: array
+          items: { $ref: "#/components/schemas/Frame" }
+          description: "Of the exception that it is named for, innermost first."
         exceptions:
-          {
-            type: array,
-            items:
-              {
-                type: object,
-                required: [type, message, held, frames],
-                properties:
-                  {
-                    type: { type: string },
-                    message: { type: string },
-                    held: { type: boolean },
-                    frames: { type: array, items: { $ref: "#/components/schemas/Frame" } },
-                  },
-              },
-            description: "Where there are several: the raised one, its causes, and those that it holds.",
-          }
+          type: array
+          items:
+            type: object
+            required: [type, message, held, frames]
+            properties:
+              type: { type: string }
+              message: { type: string }
+              held: { type: boolean }
+              frames: { type: array, items: { $ref: "#/components/schemas/Frame" } }
+          description: "Where there are several: the raised one, its causes, and those that it holds."
         minified_stack: { type: [string, "null"], description: "As it was sent, if source maps changed it." }
         source_map_problems: { type: array, items: { type: string } }
         id: { type: string }
         echo: { type: boolean }
         caused_by:
           { type: [string, "null"], description: "The group of the deepest error that failed spans lead down to." }
+        trace_expired: { type: boolean, description: "Whether they aren't, and would be past the retention." }
         has_trace: { type: boolean, description: "Whether spans of its trace are stored." }
         trace_id: { oneOf: [{ $ref: "#/components/schemas/TraceId" }, { type: "null" }] }
         span_id: { oneOf: [{ $ref: "#/components/schemas/SpanId" }, { type: "null" }] }
@@ -3863,6 +3951,25 @@ components:
       type: array
       items:
         { type: object, required: [line, message], properties: { line: { type: integer }, message: { type: string } } }
+    AuditEntry:
+      type: object
+      required: [time, who, action, target, detail]
+      properties:
+        time: { $ref: "#/components/schemas/Time" }
+        who: { type: string }
+        action: { type: string }
+        target: { type: string }
+        detail: { type: string }
+    Pin:
+      type: object
+      required: [trace_id, start, duration_ns, span_count, root_service, root_name]
+      properties:
+        trace_id: { type: string }
+        start: { $ref: "#/components/schemas/Time" }
+        duration_ns: { type: integer }
+        span_count: { type: integer }
+        root_service: { type: string }
+        root_name: { type: string }
     ActivityMeta:
       allOf: [{ $ref: "#/components/schemas/Meta" }]
       required: [synced_at]
@@ -3894,8 +4001,10 @@ components:
         properties: { id: { type: integer }, path: { type: string }, name: { type: string } }
     Token:
       type: object
-      required: [id, tenant, scope, name, viewer, created]
+      required: [id, tenant, scope, name, viewer, created, expires, last_used]
       properties:
+        expires: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
+        last_used: { oneOf: [{ $ref: "#/components/schemas/Time" }, { type: "null" }] }
         id: { type: string }
         tenant: { type: string }
         scope: { enum: [browser, ingest, ci, read, member, admin] }
@@ -4002,13 +4111,11 @@ components:
                 type: object
                 required: [reason]
                 properties:
-                  {
-                    tenant: { type: string },
-                    rule: { type: string },
-                    receiver: { type: string },
-                    waiting: { type: integer },
-                    reason: { type: string },
-                  }
+                  tenant: { type: string }
+                  rule: { type: string }
+                  receiver: { type: string }
+                  waiting: { type: integer }
+                  reason: { type: string }
             syncs:
               type: array
               items:

@@ -15,7 +15,7 @@ const LAYERS = [
   ["app"],
   ["api"],
   ["net"],
-  ["alerts", "erasure", "settling", "sync", "demo"],
+  ["alerts", "erasure", "settling", "sync", "team", "demo"],
   ["client", "traces", "errors", "logs", "activity", "access"],
   ["ingest"],
   ["store"],

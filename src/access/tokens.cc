@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <utility>
 
 #include <boost/algorithm/hex.hpp>
 #include <fmt/format.h>
@@ -11,6 +13,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/block.h"
 #include "engine/rows.h"
 
 namespace spanfold::access {
@@ -48,10 +51,13 @@ std::string signature_of(const Token& token, std::string_view body) {
 Tokens::Tokens(engine::Engine& engine, const ConfiguredTokens& configured, bool is_shared)
     : engine_(engine), is_shared_(is_shared) {
   reload();
+  if (!configured.proxy.empty()) proxy_hash_ = hash_of(configured.proxy);
   if (configured.admin.empty()) return;
   configured_.emplace(hash_of(configured.admin), TokenScope::kOperator);
   if (!configured.metrics.empty()) configured_.emplace(hash_of(configured.metrics), TokenScope::kMonitor);
 }
+
+bool Tokens::is_proxy_secret(std::string_view secret) const { return hash_of(secret) == proxy_hash_; }
 
 bool Tokens::any_stored() const {
   const std::scoped_lock lock(mutex_);
@@ -61,14 +67,41 @@ bool Tokens::any_stored() const {
 std::optional<Token> Tokens::find(std::string_view secret) const {
   const std::string hash = hash_of(secret);
   if (configured_.contains(hash)) return Token{.scope = configured_.at(hash)};
-  return secret.empty() ? std::nullopt : find_stored(hash);
+  return (secret.empty() ? std::nullopt : find_stored(hash)).transform(std::bind_front(&Tokens::use, this));
 }
 
 std::optional<Token> Tokens::find_signer(std::string_view id, std::string_view body, std::string_view signature) const {
   std::optional<Token> token = find_stored(std::string(id));
   const bool has_signed =
       token && token->scope == TokenScope::kCi && hash_of(signature_of(*token, body)) == hash_of(signature);
-  return has_signed ? token : std::nullopt;
+  return has_signed ? std::optional(use(*token)) : std::nullopt;
+}
+
+Token Tokens::use(Token token) const {
+  if (token.expires != kEarliest && token.expires <= now())
+    fail(Fault::kUnauthorized, "this token expired at {} UTC", format_time(token.expires).substr(0, 19));
+  const std::scoped_lock lock(mutex_);
+  unsaved_uses_[token.hash] = now();
+  return token;
+}
+
+void Tokens::save_uses() {
+  struct UseBlock : engine::Block {
+    engine::Labels tenant{*this, "tenant"};
+    engine::Texts hash{*this, "hash"};
+    engine::Values<Timestamp> used{*this, "used", "Int64"};
+  } block;
+  const std::scoped_lock store_lock(store_mutex_);
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [hash, time] : std::exchange(unsaved_uses_, {})) {
+      if (!by_hash_.contains(hash)) continue;
+      block.tenant.add(by_hash_.at(hash).tenant.name());
+      block.hash.add(hash);
+      block.used.add(time);
+    }
+  }
+  if (block.rows() > 0) engine_.insert("token_uses", std::array{block.encode()});
 }
 
 std::optional<Token> Tokens::find_stored(const std::string& hash_or_id) const {
@@ -83,10 +116,17 @@ std::optional<Token> Tokens::find_stored(const std::string& hash_or_id) const {
 
 std::vector<Token> Tokens::list(const Tenant& tenant) {
   reload();
+  std::map<std::string, Timestamp> uses;
+  const std::scoped_lock store_lock(store_mutex_);
+  const engine::Output saved =
+      engine_.run({"SELECT hash, max(used) FROM token_uses WHERE tenant = {tenant:String} GROUP BY hash",
+                   engine::Params().set("tenant", tenant.name())});
+  engine::RowReader().each(saved.bytes, [&](const std::string& hash, Timestamp used) { uses[hash] = used; });
   std::vector<Token> tokens;
   const std::scoped_lock lock(mutex_);
   for (const auto& [hash, token] : by_hash_) {
-    if (token.tenant == tenant) tokens.push_back(token);
+    if (token.tenant == tenant)
+      tokens.emplace_back(token).last_used = unsaved_uses_.contains(hash) ? unsaved_uses_.at(hash) : uses[hash];
   }
   std::ranges::sort(tokens, {}, &Token::created);
   return tokens;
@@ -119,13 +159,16 @@ Token Tokens::revoke(const Tenant& tenant, std::string_view id) {
 void Tokens::write(const Token& token, bool revoked) {
   engine::Params row;
   row.set("hash", token.hash).set("tenant", token.tenant.name()).set("scope", name_of(token.scope));
-  row.set("name", token.name).set("viewer", token.viewer.value_or("")).set("created", token.created);
+  row.set("name", token.name)
+      .set("viewer", token.viewer.value_or(""))
+      .set("created", token.created)
+      .set("expires", token.expires);
 
   const std::scoped_lock store_lock(store_mutex_);
   engine_.run({R"(
-      INSERT INTO tokens (hash, tenant, scope, name, viewer, created, revoked)
+      INSERT INTO tokens (hash, tenant, scope, name, viewer, created, expires, revoked)
       SELECT {hash:String}, {tenant:String}, {scope:String}, {name:String}, {viewer:String}, {created:Int64},
-             {revoked:UInt8})",
+             {expires:Int64}, {revoked:UInt8})",
                row.set("revoked", revoked)});
   const std::scoped_lock lock(mutex_);
   if (revoked) {
@@ -138,14 +181,16 @@ void Tokens::write(const Token& token, bool revoked) {
 void Tokens::reload() {
   const std::scoped_lock store_lock(store_mutex_);
   const auto asked_at = std::chrono::steady_clock::now();
-  const engine::Output output =
-      engine_.run({.sql = "SELECT hash, tenant, scope, name, viewer, created FROM tokens FINAL WHERE NOT revoked",
-                   .workload = engine::Workload::kControl});
+  const engine::Output output = engine_.run(
+      {.sql = "SELECT hash, tenant, scope, name, viewer, created, expires FROM tokens FINAL WHERE NOT revoked",
+       .workload = engine::Workload::kControl});
   std::map<std::string, Token> stored;
   engine::RowReader().each(output.bytes, [&](const std::string& hash, std::string_view tenant, int8_t scope,
-                                             const std::string& name, const std::string& viewer, Timestamp created) {
+                                             const std::string& name, const std::string& viewer, Timestamp created,
+                                             Timestamp expires) {
     stored[hash] = {
-        Tenant(tenant), TokenScope(scope), name, viewer.empty() ? std::nullopt : std::optional(viewer), created, hash};
+        Tenant(tenant), TokenScope(scope), name, viewer.empty() ? std::nullopt : std::optional(viewer), created, hash,
+        expires};
   });
   const std::scoped_lock lock(mutex_);
   by_hash_ = std::move(stored);

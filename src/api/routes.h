@@ -50,6 +50,7 @@ struct Settings {
   bool keeps_all_logs = true;  // That name a trace. Otherwise only those that are errors.
   bool scrubs = true;          // Keeps secrets out of what Sentry's SDKs send.
   bool has_tls = false;
+  uint64_t max_disk = 0;   // 0 is no limit.
   std::string public_url;  // Where people reach the server, without a slash at the end. May be empty.
   alerts::Receivers receivers;
   Duration alert_interval = std::chrono::seconds(30);
@@ -91,6 +92,7 @@ void add_otlp_routes(Routes& routes, const Services& services);
 void add_sentry_routes(Routes& routes, const Services& services);
 void add_sentry_cli_routes(Routes& routes, const Services& services);
 void add_source_map_routes(Routes& routes, const Services& services);
+void add_team_routes(Routes& routes, const Services& services);
 void add_tempo_routes(Routes& routes, const Services& services);
 void add_traceql_routes(Routes& routes, const Services& services);
 void add_trace_routes(Routes& routes, const Services& services);

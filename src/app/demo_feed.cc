@@ -12,9 +12,14 @@
 #include "demo/narrator.h"
 #include "demo/shop.h"
 #include "demo/storefront.h"
+#include "errors/search/ownership.h"
+#include "errors/search/search.h"
 #include "errors/sourcemaps/catalog.h"
 #include "store/catalog.h"
 #include "store/tables.h"
+#include "team/audit.h"
+#include "team/pins.h"
+#include "traces/search/span_list.h"
 
 namespace spanfold::app {
 namespace {
@@ -58,6 +63,27 @@ void store_demo_rules(store::Store& store) {
   alerts::save_rules(store, Tenant(), rules);
 }
 
+// The slowest trace is pinned, and the commonest error has an owner.
+void store_demo_teamwork(store::Store& store) {
+  store::Reader reader(store, Tenant());
+  const auto note = [&](const char* action, std::string target, const char* detail) {
+    team::add_to_audit(store, Tenant(), {now(), "demo", action, std::move(target), detail});
+  };
+  if (!team::read_audit(reader, 1, "").empty()) return;
+  const Window lately{now() - 30min, now()};
+  const traces::SpanPage slowest =
+      list_spans(reader, traces::SpanQuery{lately}, traces::Order::kDuration, 1, std::nullopt);
+  for (const traces::StoredSpan& span : slowest.spans.spans())
+    note("trace.pin", team::pin(store, Tenant(), span.sent.trace_id).trace_id.hex(), "");
+  reader.select(sql("SELECT fingerprint FROM {} GROUP BY fingerprint ORDER BY count() DESC LIMIT 1",
+                    errors::Search::plan(reader, Window{}).from(reader)),
+                [&](errors::Fingerprint group) {
+                  errors::set_ownership(store, Tenant(), group,
+                                        {.assignee = "operator", .note = "The commonest error of the demo."});
+                  note("error.assign", group.hex(), "operator");
+                });
+}
+
 void refuse_real_data(store::Store& store) {
   const auto refuse_any = [&](const store::Table& table, const Sql& is_real, const store::Table& named) {
     if (!store::holds_any(store.engine(), table, sql("tenant != {} OR {}", Tenant().name(), is_real), {})) return;
@@ -86,6 +112,7 @@ DemoFeed::DemoFeed(const api::Services& services) : services_(services), fed_unt
   store_demo_maps(services.store);
   catch_up();
   store_demo_rules(services.store);
+  store_demo_teamwork(services.store);
 }
 
 void DemoFeed::catch_up() {

@@ -12,6 +12,8 @@
 #include "settling/settler.h"
 #include "store/upkeep/health.h"
 #include "store/upkeep/upkeep.h"
+#include "team/audit.h"
+#include "team/pins.h"
 #include "traces/layout/conversion.h"
 #include "traces/map/service_map.h"
 
@@ -43,17 +45,23 @@ void add_alert_jobs(const api::Services& services, std::vector<Job>& jobs) {
 std::vector<Job> all_jobs(const api::Services& services, const JobOptions& options, DemoFeed* demo) {
   constexpr Job::Runner kEveryServer = Job::Runner::kEveryServer;
   store::Store& store = services.store;
-  const auto upkeep = std::make_shared<store::Upkeep>(store, options.max_disk);
+  const auto upkeep = std::make_shared<store::Upkeep>(store, services.settings.max_disk);
   // A server with another limit must not stand in for this one.
   const std::string retention =
-      options.max_disk == 0 ? "retention" : "retention within " + format_size(options.max_disk);
+      services.settings.max_disk == 0 ? "retention" : "retention within " + format_size(services.settings.max_disk);
 
   std::vector<Job> jobs{
       {.name = "checking the last writes",
        .interval = 5s,
        .run = std::bind_front(&store::Upkeep::repair, upkeep),
        .first_run = Periodic::kAtOnce},
-      {retention, 5s, std::bind_front(&store::Upkeep::expire, upkeep)},
+      {retention, 5s,
+       [upkeep, &store](const std::stop_token& stop) {
+         upkeep->expire(stop, [&] { team::complete_pins(store, stop); });
+       }},
+      {"expiring the audit", 1h, [&store](const std::stop_token&) { team::expire_audit(store); }},
+      {"noting tokens' use", 30s, [&tokens = services.tokens](const std::stop_token&) { tokens.save_uses(); },
+       kEveryServer},
       {"merging closed days", 1min, std::bind_front(&store::Upkeep::merge, upkeep)},
       {"keeping the map's edges", 20s,
        std::bind_front(&traces::EdgeKeeper::keep, std::make_shared<traces::EdgeKeeper>(store))},

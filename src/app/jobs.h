@@ -12,7 +12,6 @@ namespace spanfold::app {
 inline constexpr std::string_view kConversionJob = "converting spans";
 
 struct JobOptions {
-  uint64_t max_disk = 0;  // 0 is no limit.
   bool backfill = true;
 };
 

@@ -44,6 +44,7 @@ net::Routes all_routes(const api::Services& services) {
   add_activity_report_routes(routes, services);
   add_activity_write_routes(routes, services);
   add_alert_routes(routes, services);
+  add_team_routes(routes, services);
   add_error_routes(routes, services);
   add_sentry_routes(routes, services);
   add_sentry_cli_routes(routes, services);

@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
   add_pipeline_commands(program);
   add_sync_command(program);
   add_token_command(program);
+  add_team_commands(program);
   add_tenants_command(program);
   add_verify_command(program);
   add_backfill_command(program);

@@ -97,10 +97,35 @@ void Gate::admit(Request& request, TokenScope needed) const {
   if (needed == TokenScope::kNone) return;
 
   if (!tokens_.required()) return let_in(request, {.scope = TokenScope::kOperator});
+  if (is_from_person(request)) return admit_person(request, needed);
   const std::string_view secret = secret_of(request, needed);
   request.awaits_key = secret.empty() && (needed == TokenScope::kBrowser ||
                                           (needed == TokenScope::kCi && !signature_on(request).empty()));
   if (!request.awaits_key) let_in(request, authenticate(secret, needed));
+}
+
+// The proxy goes by a cookie, which a browser also sends with what a page of another site posts.
+bool Gate::is_from_person(const Request& request) const {
+  const std::string_view secret = request.header("x-proxy-secret");
+  if (secret.empty() || request.header("x-forwarded-email").empty()) return false;
+  if (!tokens_.is_proxy_secret(secret)) fail(Fault::kUnauthorized, "X-Proxy-Secret is not the server's --proxy-secret");
+  return !is_cross_site(request);
+}
+
+void Gate::admit_person(Request& request, TokenScope needed) const {
+  const access::Person person(options_.roles, request.header("x-forwarded-groups"));
+  request.who = repair_utf8(request.header("x-forwarded-email").substr(0, 320));
+  request.own_tenants = person.tenants();
+  if (request.own_tenants.empty())
+    fail(Fault::kForbidden, "{} is in no group that has a --proxy-role", excerpt(request.who));
+  const std::string_view named = request.header("x-scope-orgid");
+  request.tenant = !named.empty()                                   ? Tenant(named)
+                   : person.scope_in(Tenant()) != TokenScope::kNone ? Tenant()
+                                                                    : request.own_tenants.front();
+  request.scope = person.scope_in(request.tenant);
+  if (!covers(request.scope, needed))
+    fail(Fault::kForbidden, "this needs the scope {}, and that of {} in the tenant {} is {}", name_of(needed),
+         excerpt(request.who), request.tenant.name(), name_of(request.scope));
 }
 
 void Gate::admit_by_body(Request& request, TokenScope needed) const {
@@ -167,7 +192,7 @@ void Gate::share_with_origin(const Request& request, TokenScope needed, Reply& r
   const std::string_view origin = request.header("origin");
   if (!allows_origin(origin, needed)) return;
   reply.headers["Access-Control-Allow-Origin"] = origin;
-  // `sendBeacon` always asks with credentials. Spanfold reads no cookies, so this gives nothing away.
+  // `sendBeacon` always asks with credentials. No cookie counts for another site, so this gives nothing away.
   reply.headers["Access-Control-Allow-Credentials"] = "true";
   reply.headers["Access-Control-Expose-Headers"] = "Retry-After, X-Sentry-Rate-Limits";
 }

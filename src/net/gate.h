@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "access/proxy.h"
 #include "access/tokens.h"
 #include "net/reply.h"
 #include "net/request.h"
@@ -14,6 +15,7 @@ struct GateOptions {
   std::vector<std::string> cors_origins;
   // Without tokens, the Host header must be one of these or a loopback name. `*` allows any.
   std::vector<std::string> hosts;
+  std::vector<access::ProxyRole> roles;
 };
 
 // Decides who is calling, and whether they may. Thread-safe.
@@ -36,6 +38,8 @@ class Gate {
   Reply preflight(const Request& request, TokenScope needed) const;
 
  private:
+  bool is_from_person(const Request& request) const;
+  void admit_person(Request& request, TokenScope needed) const;
   bool allows_origin(std::string_view origin, TokenScope needed) const;
   access::Token authenticate(std::string_view secret, TokenScope needed) const;
   void check_host(const Request& request) const;

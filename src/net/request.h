@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "access/scope.h"
 #include "base/size.h"
@@ -29,6 +30,7 @@ struct Request {
   TokenScope scope = TokenScope::kNone;  // What the caller may do.
   bool awaits_key = false;               // The caller isn't known yet (gate.h).
   std::string who;                       // The caller, for the record.
+  std::vector<Tenant> own_tenants;       // Only of a person whom the proxy has signed in, and then never empty.
   std::optional<std::string> viewer;     // Whom the token is bound to: a user id, or `anonymous`.
 
   std::stop_token cancel;  // Fires when the caller leaves.

@@ -39,11 +39,20 @@ std::unique_ptr<engine::Engine> Store::open_remote() {
 void Store::remember_retention() {
   const std::optional<Duration> remembered = read_retention(*engine_);
   if (!remembered || (options_.retention.age && remembered != retention())) write_retention(*engine_, retention());
+  for (const auto& [kind, age] : options_.retention.own) write_retention(*engine_, age, kind);
   reload_retention();
+}
+
+OwnRetentions Store::own_retentions() const {
+  const std::scoped_lock lock(retention_mutex_);
+  return own_retentions_;
 }
 
 Duration Store::reload_retention() {
   if (const std::optional<Duration> remembered = read_retention(*engine_)) retention_ = *remembered;
+  OwnRetentions own = read_own_retentions(*engine_);
+  const std::scoped_lock lock(retention_mutex_);
+  own_retentions_ = std::move(own);
   return retention_;
 }
 

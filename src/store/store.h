@@ -49,7 +49,8 @@ class Store {
   std::vector<Day> unconverted_days() const;
   void reload_unconverted_days();
 
-  Duration retention() const { return retention_; }
+  Duration retention(Kept kind = Kept::kSpans) const { return age_of(kind, retention_, own_retentions()); }
+  OwnRetentions own_retentions() const;
   // Makes that the store's own, for later starts and for the other servers of a cluster.
   void remember_retention();
   // Takes over what another server has made the store's own since, and returns it.
@@ -61,6 +62,8 @@ class Store {
 
   const Options options_;
   std::atomic<Duration> retention_;
+  mutable std::mutex retention_mutex_;
+  OwnRetentions own_retentions_;            // Guarded by retention_mutex_.
   std::optional<DataDirectory> directory_;  // Outlives the engine that it is locked for.
   std::unique_ptr<engine::Engine> engine_;
   mutable std::mutex unconverted_mutex_;

@@ -35,6 +35,9 @@ enum class Role {
   kBookkeeping,  // Of this copy of the store. It is not backed up.
 };
 
+// Which retention a table follows.
+enum class Kept { kSpans, kErrors, kLogs };
+
 // A row's own time, as the column that the table's index can follow.
 struct TimeColumn {
   std::string_view name;
@@ -72,7 +75,8 @@ struct Table {
   bool is_per_node = false;     // Never replicated.
   bool replaces_rows = false;   // A merge may fold several rows into one.
 
-  bool expires = false;        // It is partitioned by the column `day`, and retention drops whole days.
+  bool expires = false;  // It is partitioned by the column `day`, and retention drops whole days.
+  Kept kept_as = Kept::kSpans;
   bool is_expendable = false;  // Past --max-disk, all its days go before any other row does.
   TimeColumn time;
 

@@ -52,6 +52,8 @@ constexpr auto kErrorAttributes = std::to_array<AttributeSite>({
 constexpr auto kLogAttributes =
     std::to_array<AttributeSite>({{.form = Form::kColumns}, {.form = Form::kJson, .column = "resource"}});
 
+constexpr auto kOwnerTexts = std::to_array<std::string_view>({"assignee", "note", "link"});
+constexpr auto kAuditTexts = std::to_array<std::string_view>({"target", "detail"});
 constexpr auto kAlertTexts = std::to_array<std::string_view>({"group", "detail"});
 
 constexpr Table gitlab_table(std::string_view name, Authorship authorship = {}) {
@@ -116,6 +118,7 @@ constexpr Table kLogs{.name = "trace_logs",
                       .shown_as = "logs",
                       .sharded_by = "trace_id",
                       .expires = true,
+                      .kept_as = Kept::kLogs,
                       .is_expendable = true,
                       .time = {"time", 1ns},
                       .attributes = kLogAttributes,
@@ -126,6 +129,7 @@ constexpr Rollup kErrorVersions{"error_versions", 24h, kVersionColumns};
 constexpr Table kErrorEvents{.name = "error_events",
                              .sharded_by = "fingerprint",
                              .expires = true,
+                             .kept_as = Kept::kErrors,
                              .time = {"time", 1ns},
                              .rollups = kErrorRollups,
                              .attributes = kErrorAttributes,
@@ -143,6 +147,14 @@ constexpr Table kActivityState{.name = "activity_state", .role = Role::kProgress
 constexpr Table kActivityErasedUsers{
     .name = "activity_erased_users", .role = Role::kPermissions, .replaces_rows = true};
 
+constexpr Table kErrorOwners{.name = "error_owners", .replaces_rows = true, .quotes = kOwnerTexts};
+constexpr Table kAuditLog{.name = "audit_log", .replaces_rows = true, .quotes = kAuditTexts};
+constexpr Table kPinnedSpans{
+    .name = "pinned_spans", .replaces_rows = true, .attributes = kSpanAttributes, .trace_column = "trace_id"};
+constexpr Table kPinnedLogs{
+    .name = "pinned_logs", .replaces_rows = true, .attributes = kLogAttributes, .trace_column = "trace_id"};
+
+constexpr Table kTokenUses{.name = "token_uses", .role = Role::kPermissions, .replaces_rows = true};
 constexpr Table kTokens{.name = "tokens", .role = Role::kPermissions, .replaces_rows = true};
 constexpr Table kUnfinishedRestores{.name = "unfinished_restores", .role = Role::kBookkeeping};
 constexpr Table kWrongRollups{.name = "wrong_rollups", .role = Role::kBookkeeping, .expires = true};
@@ -163,6 +175,11 @@ std::span<const Table* const> all_tables() {
                     &kUploadedFiles,
                     &kActivityState,
                     &kActivityErasedUsers,
+                    &kErrorOwners,
+                    &kAuditLog,
+                    &kPinnedSpans,
+                    &kPinnedLogs,
+                    &kTokenUses,
                     &kTokens,
                     &kSettings,
                     &kLeases,

@@ -47,6 +47,12 @@ extern const Table kAlerts;
 extern const Table kActivityState;
 extern const Table kActivityErasedUsers;
 
+extern const Table kErrorOwners;
+extern const Table kAuditLog;
+extern const Table kPinnedSpans;
+extern const Table kPinnedLogs;
+
+extern const Table kTokenUses;
 extern const Table kTokens;
 extern const Table kUnfinishedRestores;
 extern const Table kWrongRollups;

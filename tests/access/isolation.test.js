@@ -74,7 +74,14 @@ async function viewOf({ admin }) {
     if (replies[0].body?.meta) replies.push(await call(route, admin, { owner: admin, rollups: "off" }));
     view[nameOf(route)] = replies.map(({ status, body, text }) => ({
       status,
-      content: body ? { ...body, meta: undefined, ...(route.path.endsWith("/sync") && { version: undefined }) } : text,
+      content: body
+        ? {
+            ...body,
+            meta: undefined,
+            tokens: body.tokens?.map(({ id }) => id),
+            ...(route.path.endsWith("/sync") && { version: undefined }),
+          }
+        : text,
     }));
   }
   return view;

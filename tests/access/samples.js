@@ -59,6 +59,8 @@ export async function stock(api, mark, start = START) {
   );
   await api.post("sourcemaps", SOURCE_MAP, { file: `${mark}.js` });
   await api.post("tokens", { scope: "read", name: mark });
+  await api.expect("PUT", "traces/1/pin");
+  await api.expect("PATCH", "errors/1", { json: { assignee: mark } });
   await putRule(api, "1", { on: "spans", filters: [`service=${mark}`], below: 1 });
   await until(async () =>
     (await api.get("alerts")).alerts.some(({ rule, state }) => rule === "1" && state === "firing"),
@@ -110,6 +112,7 @@ const REQUESTS = {
   "GET /jaeger/api/operations": { query: { service: "shop" } },
   "GET /jaeger/api/v3/operations": { query: { service: "shop" } },
 
+  "GET /api/v1/usage": { query: WINDOW },
   "GET /api/v1/errors": { query: WINDOW },
   "GET /api/v1/errors/suggest": { query: { key: "type" } },
   "GET /api/v1/errors/{fingerprint}": { query: WINDOW },

@@ -125,7 +125,8 @@ for (const operation of operations) {
         (key) => Array.isArray(reply.body[key]) && !reply.body[key].length,
       );
       assert.deepEqual(
-        empty.filter((key) => !FAULT_LISTS.includes(key)),
+        // Only a person has tenants of their own.
+        empty.filter((key) => !FAULT_LISTS.includes(key) && !(key === "tenants" && operation.path.endsWith("/whoami"))),
         [],
       );
     });

@@ -43,11 +43,15 @@ export async function storeSamples(api) {
     "/v1/logs",
     toLogs([{ body: "order 17 not found", attributes: { "error.fingerprint": "7fa3a3d5275eda0a" } }]),
   );
+  await api.expect("PUT", `traces/${TRACE}/pin`);
+  await api.send([{ trace: 5, start: Date.now() - 1000 }]);
+  const [{ fingerprint }] = (await api.get("errors", { trace_id: TRACE })).groups;
+  await api.expect("PATCH", `errors/${fingerprint}`, { json: { assignee: "ada" } });
   await putRule(api, "quiet", { on: "spans", filters: ["service=none"], below: 1 });
   await until(async () => (await api.get("alerts")).alerts[0]);
   return {
     "/api/v1/sourcemaps/{id}": (await api.post("sourcemaps", { mappings: "" }, { file: "a.js" })).id,
-    "/api/v1/errors/{fingerprint}": (await api.get("errors", { trace_id: TRACE })).groups[0].fingerprint,
+    "/api/v1/errors/{fingerprint}": fingerprint,
     "/api/v1/tokens/{id}": (await api.post("tokens", { scope: "ingest" })).id,
   };
 }

@@ -114,10 +114,15 @@ describe("the activity pages", () => {
     await assertAccessible(page);
 
     await button(page, "Edit insights.yml").click();
-    await page.getByRole("textbox", { name: "YAML" }).fill(file("pie"));
+    await page.getByRole("textbox", { name: "YAML" }).fill(file("donut"));
     await button(page, "Apply").click();
-    assert.match(await page.getByRole("alert").innerText(), /^line 6: type is .*pie/);
+    assert.match(await page.getByRole("alert").innerText(), /^line 6: type is .*donut/);
     await assertAccessible(page);
+    await page.keyboard.press("Escape");
+    await button(page, "Edit insights.yml").click();
+    await button(page, "Reset").click();
+    await button(page, "Undo the reset").click();
+    assert.match(await page.getByRole("textbox", { name: "YAML" }).inputValue(), /donut/);
     await page.locator("input[type=file]").setInputFiles({
       name: "insights.yml",
       mimeType: "text/yaml",

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "activity/layout/tables.h"
+#include "api/native/query.h"
 #include "base/json.h"
 
 namespace spanfold::api {
@@ -99,7 +100,5 @@ json::object chart_json(const activity::Chart& chart, const activity::ChartData&
           {"measure", data.measure},  {"periods", json::array(data.periods.begin(), data.periods.end())},
           {"series", std::move(all)}, {"warnings", items_json(data.warnings)}};
 }
-
-json::value time_or_null(Timestamp time) { return time == kEarliest ? json::value() : json::value(format_time(time)); }
 
 }  // namespace spanfold::api

@@ -29,7 +29,4 @@ json::array items_json(const std::vector<Item>& items) {
 json::array entries_json(const std::vector<activity::Entry>& entries, std::string_view handle_name);
 json::object chart_json(const activity::Chart& chart, const activity::ChartData& data);
 
-// kEarliest stands for never.
-json::value time_or_null(Timestamp time);
-
 }  // namespace spanfold::api

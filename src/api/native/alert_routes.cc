@@ -8,6 +8,7 @@
 #include "alerts/measures.h"
 #include "alerts/rule_book.h"
 #include "alerts/rules_file.h"
+#include "api/audit.h"
 #include "api/json_body.h"
 #include "api/native/query.h"
 #include "base/text.h"
@@ -77,7 +78,11 @@ Reply apply_rules(const Services& services, Request& request) {
   const bool dry_run = request.parameters.flag("dry_run");
   request.parameters.finish();
   std::vector<alerts::Rule> rules = alerts::read_rules_file(request.body, services.settings.receivers);
-  if (!dry_run) alerts::save_rules(services.store, request.tenant, rules, prune);
+  if (!dry_run) {
+    alerts::save_rules(services.store, request.tenant, rules, prune);
+    audit(services, request, "rule.apply", fmt::format("a file of {}", rules.size()),
+          prune ? "pruning the others" : "");
+  }
   json::array rows;
   std::ranges::transform(rules, std::back_inserter(rows), rule_json);
   return json_reply(json::object{{"rules", std::move(rows)}});
@@ -94,12 +99,15 @@ Reply put_rule(const Services& services, Request& request) {
   alerts::Rule rule = rule_in(request, request.segments.at("name"));
   check_receiver(rule, services.settings.receivers);
   alerts::save_rules(services.store, request.tenant, {&rule, 1});
+  audit(services, request, "rule.save", rule.name);
   return json_reply(rule_json(rule));
 }
 
 Reply delete_rule(const Services& services, Request& request) {
   request.parameters.finish();
-  return json_reply(rule_json(alerts::delete_rule(services.store, request.tenant, request.segments.at("name"))));
+  const alerts::Rule rule = alerts::delete_rule(services.store, request.tenant, request.segments.at("name"));
+  audit(services, request, "rule.delete", rule.name);
+  return json_reply(rule_json(rule));
 }
 
 Reply mute_rule(const Services& services, Request& request) {
@@ -107,8 +115,10 @@ Reply mute_rule(const Services& services, Request& request) {
   const auto duration = parse_duration(JsonBody(request.body, {"for"}).required_text("for"));
   if (!duration || duration > std::chrono::days(90))
     fail(Fault::kInvalid, "`for` must be a duration of up to 90d, such as 2h; 0s ends a mute");
-  return json_reply(
-      rule_json(alerts::mute_rule(services.store, request.tenant, request.segments.at("name"), now() + *duration)));
+  const alerts::Rule rule =
+      alerts::mute_rule(services.store, request.tenant, request.segments.at("name"), now() + *duration);
+  audit(services, request, "rule.mute", rule.name, format_duration(*duration));
+  return json_reply(rule_json(rule));
 }
 
 Reply preview_rule(const Services& services, Request& request) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "api/audit.h"
 #include "api/routes.h"
 #include "base/json.h"
 #include "base/log.h"
@@ -71,6 +72,7 @@ Reply erase_data(const Services& services, Request& request) {
   if (order.dry_run) return json_reply(reply);
 
   // Without the value, which may name a person.
+  audit(services, request, "erase", order.selector);
   log::info("erased by {} in tenant {}: {}", order.selector, request.tenant.name(), to_text(reply["rows"]));
   reply["off_disk"] = store::await_removal(services.store, kRemovalTimeout, request.cancel);
   return json_reply(reply);

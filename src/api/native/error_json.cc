@@ -90,6 +90,10 @@ json::object group_json(const errors::Group& group, const Buckets& buckets) {
                       {"urls", breakdown_json(group.urls)},
                       {"versions", breakdown_json(group.versions)}};
   object["caused_by"] = hex_or_null(group.caused_by);
+  const auto if_set = [](const std::string& text) { return text.empty() ? json::value() : json::value(text); };
+  object.insert({{"assignee", if_set(group.ownership.assignee)},
+                 {"note", if_set(group.ownership.note)},
+                 {"link", if_set(group.ownership.link)}});
   json::array& merged = object["merged"].emplace_array();
   for (const errors::Fingerprint member : group.merged) merged.emplace_back(member.hex());
   object["histogram"] = histogram_json(group.histogram, buckets);

@@ -1,16 +1,21 @@
 #include <map>
 #include <set>
 
+#include "api/audit.h"
 #include "api/json_body.h"
 #include "api/native/error_json.h"
 #include "api/native/query.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "errors/search/groups.h"
+#include "errors/search/history.h"
+#include "errors/search/ownership.h"
 #include "errors/search/triage.h"
 #include "errors/search/values.h"
 #include "net/paging.h"
+#include "store/store.h"
 #include "traces/analysis/versions.h"
+#include "traces/layout/pinned_spans.h"
 #include "traces/layout/trace_summary.h"
 
 namespace spanfold::api {
@@ -108,11 +113,39 @@ errors::State state_in(const JsonBody& body) {
   fail(Fault::kInvalid, R"(`state` must be "open", "resolved" or "ignored")");
 }
 
+// A field that is null or empty is cleared.
+void change_ownership(const Services& services, const Request& request, const JsonBody& body, store::Reader& reader,
+                      errors::Fingerprint group) {
+  const errors::Ownership before = errors::ownership_of(reader, std::array{group})[group];
+  const auto field = [&](std::string_view name, const std::string& old, size_t longest) {
+    return body.has(name) ? std::string(trim(body.text(name, longest).value_or(""))) : old;
+  };
+  const errors::Ownership after{field("assignee", before.assignee, 320), field("note", before.note, 10'000),
+                                field("link", before.link, 2'000)};
+  if (!after.link.empty() && !after.link.starts_with("https://") && !after.link.starts_with("http://"))
+    fail(Fault::kInvalid, "`link` must begin with https:// or http://");
+  if (after == before) return;
+  set_ownership(services.store, request.tenant, group, after);
+  if (after.assignee != before.assignee) audit(services, request, "error.assign", group.hex(), after.assignee);
+  if (after.note != before.note) audit(services, request, "error.note", group.hex());
+  if (after.link != before.link) audit(services, request, "error.link", group.hex());
+}
+
 Reply patch_error_group(const Services& services, Request& request) {
-  const errors::State state = state_in(JsonBody(request.body, {"state"}));
+  constexpr auto kActions = std::to_array<const char*>({"error.reopen", "error.resolve", "error.ignore"});
+  const JsonBody body(request.body, {"state", "assignee", "note", "link"});
+  const bool is_of_owner = body.has("assignee") || body.has("note") || body.has("link");
+  const std::optional<errors::State> state =
+      is_of_owner && !body.has("state") ? std::nullopt : std::optional(state_in(body));
   return error_group_reply(services, request, [&](store::Reader& reader, errors::Fingerprint fingerprint) {
-    set_state(services.store, request.tenant, errors::GroupView(reader).group_of(fingerprint), state,
+    const errors::GroupView view(reader);
+    const errors::Fingerprint group = view.group_of(fingerprint);
+    require_group(reader, view, group);
+    change_ownership(services, request, body, reader, group);
+    if (!state) return;
+    set_state(services.store, request.tenant, group, *state,
               std::bind_front(traces::first_spans_by_version, std::ref(reader)));
+    audit(services, request, kActions.at(std::to_underlying(*state)), group.hex());
   });
 }
 
@@ -120,12 +153,14 @@ Reply merge_error_group(const Services& services, Request& request) {
   const errors::Fingerprint into = fingerprint_from(JsonBody(request.body, {"into"}).required_text("into"));
   return error_group_reply(services, request, [&](store::Reader&, errors::Fingerprint fingerprint) {
     errors::merge_groups(services.store, request.tenant, fingerprint, into);
+    audit(services, request, "error.merge", into.hex(), fingerprint.hex());
   });
 }
 
 Reply unmerge_error_group(const Services& services, Request& request) {
   return error_group_reply(services, request, [&](store::Reader&, errors::Fingerprint fingerprint) {
     errors::undo_merge(services.store, request.tenant, fingerprint);
+    audit(services, request, "error.unmerge", fingerprint.hex());
   });
 }
 
@@ -136,6 +171,7 @@ std::set<TraceId> stored_traces_of(store::Reader& reader, const std::vector<erro
     if (event.trace_id) named.push_back(event.trace_id);
   }
   std::set<TraceId> stored;
+  for (const traces::PinnedTrace& trace : traces::pinned_traces(reader)) stored.insert(trace.trace_id);
   for (const traces::Placement& trace : traces::locate(reader, named)) stored.insert(trace.trace_id);
   return stored;
 }
@@ -155,9 +191,12 @@ Reply get_error_events(const Services& services, Request& request) {
     body["next_cursor"] = paging.cursor(events.back().time, events.back().id);
   }
   const std::set<TraceId> stored = stored_traces_of(reader, events);
-  for (const errors::StoredEvent& event : events)
-    body["events"].as_array().emplace_back(event_json(event)).as_object()["has_trace"] =
-        stored.contains(event.trace_id);
+  for (const errors::StoredEvent& event : events) {
+    json::object& row = body["events"].as_array().emplace_back(event_json(event)).as_object();
+    row["has_trace"] = stored.contains(event.trace_id);
+    row["trace_expired"] = event.trace_id && !stored.contains(event.trace_id) &&
+                           store::is_expired(store::day_of(event.time), services.store.retention(), now());
+  }
   return query_reply(std::move(body), reader, paging.window());
 }
 

@@ -33,4 +33,6 @@ Reply query_reply(json::object body, const store::Reader& reader, const std::opt
   return json_reply(std::move(body));
 }
 
+json::value time_or_null(Timestamp time) { return time == kEarliest ? json::value() : json::value(format_time(time)); }
+
 }  // namespace spanfold::api

@@ -22,4 +22,7 @@ json::object meta_of(const store::Reader& reader, const std::optional<Window>& w
 // `body` with its `meta`.
 Reply query_reply(json::object body, const store::Reader& reader, const std::optional<Window>& window = std::nullopt);
 
+// kEarliest stands for never.
+json::value time_or_null(Timestamp time);
+
 }  // namespace spanfold::api

@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "api/audit.h"
 #include "api/native/query.h"
 #include "errors/sourcemaps/library.h"
 
@@ -23,6 +24,7 @@ Reply post_source_map(const Services& services, Request& request) {
   const errors::UploadedMap map = errors::store_map(services.store, request.tenant, wanted, request.body);
   errors::list_maps(services.store, request.tenant, {&map, 1});
   services.maps.forget(request.tenant);
+  audit(services, request, "sourcemap.upload", map.file, map.release);
   return json_reply(map_json(map), 201);
 }
 
@@ -40,6 +42,7 @@ Reply delete_source_map(const Services& services, Request& request) {
   request.parameters.finish();
   const errors::UploadedMap map = errors::delete_map(services.store, request.tenant, request.segments.at("id"));
   services.maps.forget(request.tenant);
+  audit(services, request, "sourcemap.delete", map.file, map.release);
   return json_reply(map_json(map));
 }
 

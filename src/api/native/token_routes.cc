@@ -1,4 +1,6 @@
 #include "access/tokens.h"
+#include "api/audit.h"
+#include "api/native/query.h"
 #include "api/routes.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -14,8 +16,14 @@ constexpr size_t kLongestTokenName = 200;
 json::value text_or_null(const std::optional<std::string>& text) { return text ? json::value(*text) : json::value(); }
 
 json::object token_json(const Token& token) {
-  return {{"id", token.id()},   {"tenant", token.tenant.name()},        {"scope", name_of(token.scope)},
-          {"name", token.name}, {"viewer", text_or_null(token.viewer)}, {"created", format_time(token.created)}};
+  return {{"id", token.id()},
+          {"tenant", token.tenant.name()},
+          {"scope", name_of(token.scope)},
+          {"name", token.name},
+          {"viewer", text_or_null(token.viewer)},
+          {"created", format_time(token.created)},
+          {"expires", time_or_null(token.expires)},
+          {"last_used", time_or_null(token.last_used)}};
 }
 
 TokenScope grantable_scope(std::string_view name) {
@@ -41,8 +49,13 @@ Token requested_token(const Request& request) {
     const std::string text = value.is_string() ? std::string(value.get_string()) : to_text(value);
     if (key == "scope") {
       token.scope = grantable_scope(text);
+    } else if (key == "expires_in") {
+      const std::optional<Duration> life = parse_duration(text);
+      if (!value.is_null() && (life <= Duration::zero() || life > std::chrono::years(20)))
+        fail(Fault::kInvalid, "`expires_in` is {}: give a duration such as 90d", excerpt(text));
+      if (life) token.expires = now() + *life;
     } else if (key != "name" && key != "viewer") {
-      fail(Fault::kInvalid, "unknown field {}: use scope, name and viewer", excerpt(key));
+      fail(Fault::kInvalid, "unknown field {}: use scope, name, viewer and expires_in", excerpt(key));
     } else if (!value.is_null()) {
       key == "name" ? token.name = text : token.viewer = checked_viewer(text);
     }
@@ -55,6 +68,7 @@ Reply create_token(const Services& services, Request& request) {
   request.parameters.finish();
   Token token = requested_token(request);
   const std::string secret = services.tokens.create(token);
+  audit(services, request, "token.create", token.id(), fmt::format("{} {}", name_of(token.scope), token.name));
   json::object reply = token_json(token);
   reply["token"] = secret;
   return json_reply(reply, 201);
@@ -69,7 +83,9 @@ Reply list_tokens(const Services& services, Request& request) {
 
 Reply revoke_token(const Services& services, Request& request) {
   request.parameters.finish();
-  return json_reply(token_json(services.tokens.revoke(request.tenant, request.segments.at("id"))));
+  const Token token = services.tokens.revoke(request.tenant, request.segments.at("id"));
+  audit(services, request, "token.revoke", token.id(), token.name);
+  return json_reply(token_json(token));
 }
 
 Reply get_tenants(const Services& services, Request& request) {
@@ -81,16 +97,24 @@ Reply get_tenants(const Services& services, Request& request) {
   return json_reply(json::object{{"tenants", std::move(tenants)}});
 }
 
-Reply who_am_i(Request& request) {
+Reply who_am_i(const Services& services, Request& request) {
   request.parameters.finish();
-  return json_reply(json::object{
-      {"tenant", request.tenant.name()}, {"scope", name_of(request.scope)}, {"viewer", text_or_null(request.viewer)}});
+  json::object caller{{"tenant", request.tenant.name()},
+                      {"scope", name_of(request.scope)},
+                      {"viewer", text_or_null(request.viewer)},
+                      {"person", nullptr},
+                      {"name", request.who},
+                      {"guarded", services.tokens.required()},
+                      {"tenants", json::array()}};
+  if (!request.own_tenants.empty()) caller["person"] = request.who;
+  for (const Tenant& tenant : request.own_tenants) caller["tenants"].as_array().emplace_back(tenant.name());
+  return json_reply(caller);
 }
 
 }  // namespace
 
 void add_token_routes(Routes& routes, const Services& services) {
-  routes.push_back({"GET", "/api/v1/whoami", TokenScope::kRead, who_am_i});
+  routes.push_back({"GET", "/api/v1/whoami", TokenScope::kRead, std::bind_front(who_am_i, services)});
   routes.push_back({"GET", "/api/v1/tenants", TokenScope::kOperator, std::bind_front(get_tenants, services)});
   routes.push_back({"GET", "/api/v1/tokens", TokenScope::kAdmin, std::bind_front(list_tokens, services)});
   routes.push_back({"POST", "/api/v1/tokens", TokenScope::kAdmin, std::bind_front(create_token, services)});

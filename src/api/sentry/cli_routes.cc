@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "api/audit.h"
 #include "api/json_body.h"
 #include "api/routes.h"
 #include "base/text.h"
@@ -70,6 +71,7 @@ Reply assemble(const Services& services, Request& request) {
   });
   errors::list_maps(services.store, request.tenant, maps);
   services.maps.forget(request.tenant);
+  audit(services, request, "sourcemap.upload", fmt::format("a bundle of {}", maps.size()), release);
   return json_reply(json::object{{"state", "ok"}, {"missingChunks", json::array()}});
 }
 

@@ -11,6 +11,7 @@ void add_import_command(Command& program);
 void add_open_command(Command& program);
 void add_activity_commands(Command& program);
 void add_pipeline_commands(Command& program);
+void add_team_commands(Command& program);
 void add_serve_command(Command& program);
 void add_sourcemaps_command(Command& program);
 void add_alerts_command(Command& program);

@@ -82,6 +82,9 @@ void add_error_command(Command& program) {
                                  "spanfold error 7fa3a3d5275eda0a --set-state resolved");
   const std::string& fingerprint = command.argument("FINGERPRINT", "As `spanfold errors` lists it");
   const std::string& state = command.text("--set-state STATE", "resolved, ignored or open");
+  const std::string& assignee = command.text("--assign PERSON", "Who sees to it; - for nobody");
+  const std::string& note = command.text("--note TEXT", "What is known; - clears it");
+  const std::string& link = command.text("--link URL", "Its ticket; - clears it");
   const std::string& into = command.text("--merge-into FINGERPRINT", "Make its events part of another group");
   const bool& unmerge = command.flag("--unmerge", "Undo that");
   const auto api = ApiOptions(command)
@@ -89,17 +92,23 @@ void add_error_command(Command& program) {
                        .parameters("--facet KEY", "Also count a key's values, as attr.plan")
                        .filters()
                        .json();
-  command.action([api, &fingerprint, &state, &into, &unmerge] {
+  command.action([&, api] {
     const std::string path = "/api/v1/errors/" + percent_encode(fingerprint);
     client::Client client = api.client();
     if (!into.empty()) client.post(path + "/merge", json::object{{"into", into}});
     if (unmerge) client.send({"DELETE", path + "/merge"});
-    if (!state.empty()) {
-      const std::string body = to_text(json::object{{"state", state}});
-      client.send({.method = "PATCH", .path = path, .content_type = "application/json", .body = body});
+    json::object changes;
+    for (const auto& [name, value] :
+         {std::pair("state", state), {"assignee", assignee}, {"note", note}, {"link", link}}) {
+      if (!value.empty()) changes[name] = value == "-" ? "" : repair_utf8(value);
     }
+    if (!changes.empty())
+      client.send({.method = "PATCH", .path = path, .content_type = "application/json", .body = to_text(changes)});
     api.print(client.get(path, api.query()), [&](const json::object& group) {
       print_error_group(group);
+      for (const char* name : {"assignee", "note", "link"}) {
+        if (!group.at(name).is_null()) fmt::print("{}: {}\n", name, printable(cell(group.at(name))));
+      }
       client::Query newest = api.query();
       std::erase_if(newest, [](const auto& parameter) { return parameter.first == "facet"; });
       newest.emplace_back("limit", "10");

@@ -19,7 +19,11 @@ struct StoreFlags {
   Command& command;
   const std::string& data = command.text("--data DIR", "The store's folder", "data");
   const std::optional<Duration>& retention = command.optional_duration(
-      "--retention DURATION", "How long spans and errors are kept [default: the store's own; 30d for a new one]");
+      "--retention DURATION", "How long spans are kept [default: the store's own; 30d for a new one]");
+  const std::optional<Duration>& error_retention = command.optional_duration(
+      "--error-retention DURATION", "The same for errors [default: the store's own, or --retention]");
+  const std::optional<Duration>& log_retention =
+      command.optional_duration("--log-retention DURATION", "And for traces' logs");
   const bool& drop_older = command.flag("--drop-older", "Let a shorter --retention drop stored days");
   MemoryFlag memory{command};
   const Duration& query_timeout = command.duration("--query-timeout DURATION", "How long a query may run", "60s");
@@ -27,10 +31,14 @@ struct StoreFlags {
 
   store::Options options() const {
     if (retention == Duration::zero()) throw WrongCall("--retention must be more than 0");
+    if (error_retention == Duration::zero() || log_retention == Duration::zero())
+      throw WrongCall("--error-retention and --log-retention must be more than 0");
     if (query_timeout <= Duration::zero()) throw WrongCall("--query-timeout must be more than 0");
     store::Options options;
     options.directory = data;
     options.retention = {retention, drop_older};
+    if (error_retention) options.retention.own[store::Kept::kErrors] = *error_retention;
+    if (log_retention) options.retention.own[store::Kept::kLogs] = *log_retention;
     memory.apply(options);
     options.limits.query_time = query_timeout;
     cluster.apply(options);
@@ -71,6 +79,10 @@ struct AccessFlags {
   Command& command;
   const std::string& admin_token = command.text("--admin-token TOKEN", "Require tokens; this one may do everything");
   const std::string& metrics_token = command.text("--metrics-token TOKEN", "A token for /metrics alone");
+  const std::string& proxy_secret =
+      command.text("--proxy-secret SECRET", "Trust the sign-in of a proxy that sends this");
+  const std::vector<std::string>& proxy_roles =
+      command.texts("--proxy-role GROUP=TENANT:SCOPE", "What the people of a group may do");
   const bool& no_auth = command.flag("--no-auth", "Listen beyond loopback without tokens, open to all who reach it");
   const bool& no_tls =
       command.flag("--no-tls", "Take tokens in the clear beyond loopback, behind a proxy or a private network");
@@ -86,12 +98,14 @@ struct AccessFlags {
                                 kShortestToken));
   }
 
+  bool is_guarded() const { return !admin_token.empty() || !proxy_secret.empty(); }
+
   void check_exposure(const net::Address& address, bool has_tls) const {
-    if (admin_token.empty() && !no_auth) {
+    if (!is_guarded() && !no_auth) {
       throw WrongCall(fmt::format(
           "anyone who reaches {} could read and erase all data: set --admin-token, or add --no-auth", address.text()));
     }
-    if (!admin_token.empty() && !has_tls && !no_tls) {
+    if (is_guarded() && !has_tls && !no_tls) {
       throw WrongCall(
           fmt::format("tokens would cross the network to {} in the clear: give --tls-cert and --tls-key, "
                       "or add --no-tls if a proxy or the network guards them",
@@ -101,11 +115,15 @@ struct AccessFlags {
 
   void apply(app::Options& options) const {
     if (no_auth && !admin_token.empty()) throw WrongCall("give --admin-token or --no-auth, not both");
+    if (no_auth && !proxy_secret.empty()) throw WrongCall("give --proxy-secret or --no-auth, not both");
+    if (proxy_secret.empty() != proxy_roles.empty()) throw WrongCall("give --proxy-secret and --proxy-role together");
     if (no_tls && options.tls) throw WrongCall("give --tls-cert or --no-tls, not both");
     if (!metrics_token.empty() && (admin_token.empty() || admin_token == metrics_token)) {
       throw WrongCall("--metrics-token needs an --admin-token, and one that differs from it");
     }
-    options.tokens = {secret("--admin-token", admin_token), secret("--metrics-token", metrics_token)};
+    options.tokens = {secret("--admin-token", admin_token), secret("--metrics-token", metrics_token),
+                      secret("--proxy-secret", proxy_secret)};
+    std::ranges::transform(proxy_roles, std::back_inserter(options.gate.roles), access::ProxyRole::parse);
     options.no_auth = no_auth;
     options.ingest_rate = ingest_limit;
     options.browser_rate = browser_limit;
@@ -140,7 +158,11 @@ int serve(const app::Options& options) {
   prepare_to_serve();
   app::Server server(options);
   server.start();
-  log::info("keeping spans and errors for {}", store::describe_retention(server.services().store.retention()));
+  const auto kept = [&](store::Kept kind) {
+    return store::describe_retention(server.services().store.retention(kind));
+  };
+  log::info("keeping spans for {}, errors for {} and logs for {}", kept(store::Kept::kSpans),
+            kept(store::Kept::kErrors), kept(store::Kept::kLogs));
   fmt::print("Open {0}\n  OTLP/HTTP  {0}/v1/traces\n  OTLP/gRPC  {1}\n", server.url(),
              options.grpc_listen ? server.grpc_address().text() : "off");
   std::fflush(stdout);
@@ -171,9 +193,10 @@ void add_serve_command(Command& program) {
   command.action([store, network, access, alerts, &max_disk, &logs, &no_scrub, &no_backfill, &demo] {
     if (logs != "traced" && logs != "errors") throw WrongCall("--logs must be traced or errors, not " + excerpt(logs));
     app::Options options{.store = store.options(),
-                         .jobs = {.max_disk = max_disk, .backfill = !no_backfill},
+                         .jobs = {.backfill = !no_backfill},
                          .demo = demo,
                          .api = {.keeps_all_logs = logs == "traced", .scrubs = !no_scrub}};
+    options.api.max_disk = max_disk;
     network.apply(options);
     access.apply(options);
     alerts.apply(options.api);

@@ -23,10 +23,11 @@ void print_new_token(const json::object& token) {
 }
 
 void print_tokens(const json::object& reply) {
-  Table table({"ID", "TENANT", "SCOPE", "VIEWER", "CREATED (UTC)", "NAME"});
+  Table table({"ID", "TENANT", "SCOPE", "VIEWER", "CREATED (UTC)", "EXPIRES", "LAST USED", "NAME"});
   for (const json::value& token : reply.at("tokens").as_array()) {
     table.add({cell(token.at("id")), cell(token.at("tenant")), cell(token.at("scope")), cell(token.at("viewer")),
-               time_cell(token.at("created")), cell(token.at("name"))});
+               time_cell(token.at("created")), time_cell(token.at("expires")), time_cell(token.at("last_used")),
+               cell(token.at("name"))});
   }
   table.empty() ? fmt::print("This tenant has no tokens. For another's, add --tenant.\n") : table.print();
 }
@@ -39,10 +40,12 @@ void add_token_create(Command& family) {
                      {"browser", "ingest", "ci", "read", "member", "admin"});
   const std::string& name = command.text("--name TEXT", "What it is for");
   const std::string& viewer = command.text("--viewer USER_ID|anonymous", "Limit activity to what this person may see");
+  const std::string& life = command.text("--expires-in DURATION", "Such as 90d [default: never]");
   const auto api = ApiOptions(command).json();
-  command.action([api, &scope, &name, &viewer] {
+  command.action([api, &scope, &name, &viewer, &life] {
     json::object wanted{{"scope", scope}, {"name", repair_utf8(name)}};
     if (!viewer.empty()) wanted["viewer"] = viewer;
+    if (!life.empty()) wanted["expires_in"] = life;
     api.print(api.client().post(kTokensPath, wanted), print_new_token);
     return kDone;
   });

@@ -41,6 +41,15 @@ struct Breakdown {
   bool operator==(const Breakdown&) const = default;
 };
 
+// Who sees to a group, and what they know. Each may be empty.
+struct Ownership {
+  std::string assignee;
+  std::string note;
+  std::string link;
+
+  bool operator==(const Ownership&) const = default;
+};
+
 // The figures cover the events that a search matches, up to `first_seen_ever`.
 struct Group {
   Fingerprint fingerprint;
@@ -61,6 +70,7 @@ struct Group {
   State state = State::kOpen;
   Fingerprint caused_by;  // Of the newest event.
   std::vector<Fingerprint> merged;
+  Ownership ownership;
 
   bool operator==(const Group&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include "errors/search/figures.h"
 #include "errors/search/history.h"
+#include "errors/search/ownership.h"
 #include "errors/search/single_query.h"
 #include "errors/search/triage.h"
 
@@ -16,13 +17,18 @@ void add_past(store::Reader& reader, const GroupView& view, std::span<const Fing
   if (fingerprints.empty()) return;
   std::map<Fingerprint, std::vector<Sighting>> history;
   std::map<Fingerprint, State> states;
+  std::map<Fingerprint, Ownership> owners;
   reader.in_parallel([&](store::Reader& own) { history = history_of(own, view, fingerprints); },
-                     [&](store::Reader& own) { states = triaged_groups(own, view, fingerprints); });
+                     [&](store::Reader& own) {
+                       states = triaged_groups(own, view, fingerprints);
+                       owners = ownership_of(own, fingerprints);
+                     });
   for (const auto& [fingerprint, sightings] : history) {
     Group& group = groups[fingerprint];
     group.first_seen_ever = sightings.front().first;
     group.first_version = sightings.front().version;
     group.state = states[fingerprint];
+    group.ownership = owners[fingerprint];
     group.merged = view.merged_into(fingerprint);
   }
 }

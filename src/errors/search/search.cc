@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "errors/layout/error_table.h"
 #include "errors/search/history.h"
+#include "errors/search/ownership.h"
 #include "errors/search/triage.h"
 #include "store/tables.h"
 
@@ -33,6 +34,7 @@ constexpr auto kKeys = std::to_array<query::Key>({
     {.name = "state", .type = Type::kChoice, .values = kStateNames},
     {.name = "origin", .type = Type::kChoice, .values = kTruths},
     {"first_version"},
+    {"assignee"},
     {"fingerprint", Type::kSpanId},
     {.name = "q", .type = Type::kWords, .values = kSearchedTexts},
     {"trace_id", Type::kTraceId},
@@ -52,6 +54,16 @@ Sql groups_in_state(const query::Test& test, const GroupView& view, const std::m
   return is_open ? sql("(NOT {})", listed) : listed;
 }
 
+// An empty name stands for nobody.
+Sql groups_of_assignee(store::Reader& reader, const query::Test& test, const GroupView& view) {
+  const auto* name = std::get_if<std::string>(&test.operand);
+  const bool is_nobody = name != nullptr && name->empty();
+  std::vector<Fingerprint> groups = assigned_groups(reader, is_nobody ? nullptr : &test);
+  std::erase_if(groups, [&](Fingerprint group) { return view.group_of(group) != group; });
+  const Sql listed = groups.empty() ? sql("false") : view.members_of(groups);
+  return is_nobody ? sql("(NOT {})", listed) : listed;
+}
+
 bool is_in_daily_rollup(const query::Field& field) {
   return is_of_group(field) || field == query::Field{"origin"} ||
          (!field.is_attribute && std::ranges::count(store::kErrorsDaily.keys, field.name) > 0);
@@ -62,7 +74,8 @@ bool is_in_daily_rollup(const query::Field& field) {
 query::Vocabulary error_keys() { return kKeys; }
 
 bool is_of_group(const query::Field& field) {
-  return !field.is_attribute && (field.name == "state" || field.name == "first_version" || field.name == "fingerprint");
+  return !field.is_attribute && (field.name == "state" || field.name == "first_version" || field.name == "assignee" ||
+                                 field.name == "fingerprint");
 }
 
 query::Column event_column(const query::Field& field) {
@@ -82,6 +95,7 @@ Search Search::plan(store::Reader& reader, Window window, const query::Predicate
     if (!is_of_group(test.field)) return render(test, event_column(test.field));
     if (test.field.name == "fingerprint")
       return view.members_of(std::array{view.group_of(std::get<Fingerprint>(test.operand))});
+    if (test.field.name == "assignee") return groups_of_assignee(reader, test, view);
     if (test.field.name == "state") return groups_in_state(test, view, triaged);
     return sql("{} IN (SELECT grouped FROM ({}) WHERE {})", view.group(), first_sightings(reader, view),
                render(test, {sql("first_version")}));

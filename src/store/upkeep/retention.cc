@@ -46,6 +46,14 @@ void drop_oldest_days(Partitions& partitions, Timestamp time, const std::functio
   }
 }
 
+void drop_expired(Partitions& partitions, const std::function<bool(const Partition&)>& has_expired, Timestamp time,
+                  Expiry& expiry) {
+  Partitions expired;
+  std::ranges::copy_if(partitions, std::back_inserter(expired), has_expired);
+  std::erase_if(partitions, has_expired);
+  drop_oldest_days(expired, time, [](Day) { return true; }, expiry);
+}
+
 void drop_expendable(Partitions& partitions, uint64_t max_disk, Expiry& expiry) {
   const auto is_expendable = [](const Partition& partition) { return find_table(partition.table)->is_expendable; };
   while (is_over_limit(partitions, max_disk)) {
@@ -97,12 +105,17 @@ void delete_misdated(Store& store, Partitions& partitions, uint64_t max_disk, Ti
 
 }  // namespace
 
-Expiry apply_retention(Store& store, Retention retention, Timestamp time, const std::stop_token& cancel) {
+Expiry apply_retention(Store& store, const Retention& retention, Timestamp time, const std::stop_token& cancel) {
   Partitions partitions = list_partitions(store.engine());
   Expiry expiry;
-  drop_oldest_days(partitions, time, [&](Day day) { return is_expired(day, retention.age, time); }, expiry);
-
+  const auto has_expired = [&](const Partition& partition) {
+    return partition.day != kUndated &&
+           is_expired(partition.day, age_of(find_table(partition.table)->kept_as, retention.age, retention.own), time);
+  };
   const auto over_limit = [&] { return is_over_limit(partitions, retention.max_disk); };
+  if (over_limit() || std::ranges::any_of(partitions, has_expired)) retention.before_loss();
+
+  drop_expired(partitions, has_expired, time, expiry);
   drop_expendable(partitions, retention.max_disk, expiry);
   if (over_limit()) delete_misdated(store, partitions, retention.max_disk, time, cancel, expiry);
   if (!expiry.misdated.empty()) {

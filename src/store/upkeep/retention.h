@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "model/tenant.h"
@@ -11,6 +12,8 @@ namespace spanfold::store {
 struct Retention {
   Duration age = Duration::max();
   uint64_t max_disk = 0;  // For each shard. 0 is no limit.
+  OwnRetentions own;
+  std::function<void()> before_loss = [] {};  // Called once, before the first rows go.
 };
 
 // One tenant's rows of one table whose times are over an hour ahead, or were past the retention when they arrived.
@@ -29,8 +32,9 @@ struct Expiry {
 
 // Drops the days that ended `age` or more before `time`. Then, until the rest fits in `max_disk`, drops expendable
 // days, deletes misdated rows, from the tenant with most on, and last the oldest days. So a wrong clock costs nobody
-// their history. A day goes from every table and shard, each rollup in one step with its rows. Today and undated rows
+// their history. A day goes from every shard, each rollup in one step with its rows. Today and undated rows
 // always stay.
-Expiry apply_retention(Store& store, Retention retention, Timestamp time = now(), const std::stop_token& cancel = {});
+Expiry apply_retention(Store& store, const Retention& retention, Timestamp time = now(),
+                       const std::stop_token& cancel = {});
 
 }  // namespace spanfold::store

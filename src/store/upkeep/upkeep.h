@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <stop_token>
 
@@ -16,7 +17,7 @@ class Upkeep {
 
   // Checks the last writes of each node that has started since the last call, as it may have lost power.
   void repair(const std::stop_token& stop);
-  void expire(const std::stop_token& stop);
+  void expire(const std::stop_token& stop, const std::function<void()>& before_loss);
   void fill_gaps(const std::stop_token& stop);
   void merge(const std::stop_token& stop);
 

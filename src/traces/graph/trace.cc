@@ -8,17 +8,19 @@
 #include "traces/graph/critical_path.h"
 #include "traces/graph/logical_clock.h"
 #include "traces/graph/skew.h"
+#include "traces/layout/pinned_spans.h"
 #include "traces/span_filter.h"
 
 namespace spanfold::traces {
 namespace {
 
-// The earliest spans of a trace that meet `condition`, sorted by `precedes`; one too many if there are more.
+// The earliest spans of a trace that meet `condition`, sorted by `precedes`; too many if there are more.
 SpanSet load_earliest(store::Reader& reader, TraceId trace_id, const Sql& condition) {
   const SpanFilter filter = SpanFilter::plan(reader, {.filter = query::equals("trace_id", trace_id)});
   SpanSet set;
   set.load(reader, all_of({filter.condition(), condition}),
            sql("ORDER BY start, span_id LIMIT {} {}", kMostSpansInATrace + 1, filter.settings()));
+  add_pinned_spans(reader, trace_id, condition, set);
   std::ranges::sort(set.spans(), precedes);
   return set;
 }
@@ -59,11 +61,12 @@ Trace load_trace(store::Reader& reader, TraceId trace_id) {
          trace_id.hex());
   }
   if (spans.empty()) {
-    fail(Fault::kNotFound, "no trace {} is stored: it may not have arrived yet, or belong to another tenant",
+    fail(Fault::kNotFound,
+         "no trace {} is stored: it may not have arrived yet, have expired, or belong to another tenant",
          trace_id.hex());
   }
   if (spans.size() > kMostSpansInATrace) {
-    spans.pop_back();
+    spans.resize(kMostSpansInATrace);
     trace.warnings.push_back(
         {.code = Warning::Code::kTruncated,
          .message = fmt::format("only the earliest {} spans are shown; /api/v1/spans lists all", kMostSpansInATrace)});

@@ -152,7 +152,11 @@ SpanSet& SpanSet::operator=(SpanSet&&) noexcept = default;
 
 void SpanSet::load(store::Reader& reader, const Sql& condition, const Sql& clauses) {
   reader.use_raw();
-  reader.select(sql("{} {}", select_stored(from_spans(reader, condition)), clauses), decoder_->rows_into(spans_));
+  load_from(reader, from_spans(reader, condition), clauses);
+}
+
+void SpanSet::load_from(store::Reader& reader, const Sql& from, const Sql& clauses) {
+  reader.select(sql("{} {}", select_stored(from), clauses), decoder_->rows_into(spans_));
   decoder_->complete(reader, spans_);
 }
 

@@ -35,6 +35,8 @@ class SpanSet {
 
   // Appends the spans that meet a condition. `clauses` may have an ORDER BY, a LIMIT and SETTINGS.
   void load(store::Reader& reader, const Sql& condition, const Sql& clauses = {});
+  // The same from any table that has those columns.
+  void load_from(store::Reader& reader, const Sql& from, const Sql& clauses = {});
   // The same without events, links and messages, and with only such attributes as it takes to have `keys`.
   void load_outlines(store::Reader& reader, const Sql& condition, std::span<const std::string_view> keys);
 

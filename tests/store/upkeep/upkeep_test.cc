@@ -155,12 +155,12 @@ TEST_F(KeepingOnAnyEngine, RetentionGoesByTheClock) {
   add_spans(noon - days(1), 20);
   add_spans(noon, 40);
   Upkeep upkeep(store(), 0);
-  upkeep.expire({});
+  upkeep.expire({}, [] {});
   EXPECT_EQ(counts(), "60\t60\t60\t60");
 
   const Finally reset([] { set_clock_ahead({}); });
   set_clock_ahead(noon + store().retention() - now());
-  upkeep.expire({});
+  upkeep.expire({}, [] {});
   EXPECT_EQ(counts(), "40\t40\t40\t40");
 }
 

@@ -1,17 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { token } from "../state/session";
-import { useStore } from "../state/store";
 import { request, tenant } from "./client";
 import { useReply } from "./queries";
+import type { Reply } from "./types";
 
 /** Those that may read, each with all the rights of the ones before it. */
 const SCOPES = ["read", "member", "admin", "operator"] as const;
 
-export interface Caller {
-  tenant: string;
-  scope: (typeof SCOPES)[number];
-  viewer: string | null;
-}
+export type Caller = Reply<"whoami">;
 
 export interface TenantHoldings {
   name: string;
@@ -23,32 +19,31 @@ export function requestCaller(secret: string): Promise<Caller> {
   return request<Caller>("whoami", { secret, anyTenant: true });
 }
 
-/** Whom the reader's token stands for. Undefined without one. */
-export function useCaller(): Caller | undefined {
-  const secret = useStore(token);
-  return useQuery({ queryKey: ["caller"], queryFn: () => requestCaller(secret), enabled: secret !== "" }).data;
+/** A person's scope depends on the tenant. */
+async function requestReader(): Promise<Caller> {
+  const caller = await requestCaller(token.get());
+  return tenant && caller.tenants.includes(tenant) ? request<Caller>("whoami") : caller;
 }
 
-/** Whether the reader has a scope's rights, as everyone does on a server without tokens. */
+/** Who is reading. On a server that doesn't ask, everyone is the operator. */
+export function useCaller(): Caller | undefined {
+  return useQuery({ queryKey: ["caller"], queryFn: requestReader, staleTime: Infinity }).data;
+}
+
+/** Whether the reader has a scope's rights. */
 export function useMay(scope: Caller["scope"]): boolean {
   const caller = useCaller();
-  return useStore(token) === "" || (caller !== undefined && SCOPES.indexOf(caller.scope) >= SCOPES.indexOf(scope));
+  return caller !== undefined && SCOPES.indexOf(caller.scope) >= SCOPES.indexOf(scope);
 }
 
-/** Whether the address names a tenant that the caller's token isn't for. */
+/** Whether the address names a tenant that isn't the caller's. */
 export function isOutOfTenant(caller: Caller): boolean {
   return caller.scope !== "operator" && Boolean(tenant) && tenant !== caller.tenant;
 }
 
-/** As the operator does, and anyone on a server without tokens. */
-export function useSeesAllTenants(): boolean {
-  const caller = useCaller();
-  return useStore(token) === "" || caller?.scope === "operator";
-}
-
 /** The tenants that the reader may choose, other than the one that is shown. */
 export function useOtherTenants(): TenantHoldings[] {
-  const tenants = useReply<{ tenants: TenantHoldings[] }>("tenants", [], useSeesAllTenants()).data?.tenants ?? [];
+  const tenants = useReply<{ tenants: TenantHoldings[] }>("tenants", [], useMay("operator")).data?.tenants ?? [];
   return tenants.filter(({ name }) => name !== (tenant ?? "default"));
 }
 

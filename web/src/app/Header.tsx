@@ -1,6 +1,6 @@
 import "./Header.css";
 
-import { useSeesAllTenants } from "../api/caller";
+import { useCaller, useMay } from "../api/caller";
 import { Icon } from "../components/Icon";
 import { IconButton } from "../components/IconButton";
 import { Link } from "../components/Link";
@@ -17,7 +17,8 @@ const TABS = PAGES.filter((page, index) => PAGES.findIndex(({ tab }) => tab === 
 export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () => void }) {
   const otherTheme = useTheme() === "dark" ? "light" : "dark";
   const utc = useZone() === "utc";
-  const seesAll = useSeesAllTenants();
+  const seesAll = useMay("operator");
+  const person = useCaller()?.person;
 
   return (
     <header className="header">
@@ -33,6 +34,7 @@ export function Header({ tab, onHelp }: { tab: string | undefined; onHelp: () =>
         ))}
       </nav>
       <TenantChoice />
+      {person && <span className="muted truncate wide-only">{person}</span>}
       <button type="button" className="button quiet wide-only" title="Import trace files" onClick={chooseFiles}>
         <Icon name="upload" />
         Import

@@ -1,13 +1,14 @@
-import { tenantHref, useCaller, useOtherTenants, useSeesAllTenants, type Caller } from "../api/caller";
+import { tenantHref, useCaller, useOtherTenants, type Caller } from "../api/caller";
 import { tenant } from "../api/client";
 import { Notice } from "../components/Notice";
 import { signOut } from "../state/session";
 
 /** Names the tenant in the header, and offers the others to whoever may see them. */
 export function TenantChoice() {
-  const own = useCaller()?.tenant;
-  const shown = useSeesAllTenants() ? tenant : own;
-  const others = useOtherTenants().map(({ name }) => name);
+  const caller = useCaller();
+  const shown = caller?.scope === "operator" ? tenant : caller?.tenant;
+  const stored = useOtherTenants().map(({ name }) => name);
+  const others = [...new Set([...stored, ...(caller?.tenants ?? [])])].filter((name) => name !== (shown ?? "default"));
   if (others.length === 0) return shown && <span className="badge truncate">Tenant: {shown}</span>;
 
   const current = shown ?? "default";
@@ -30,14 +31,16 @@ export function OutOfTenant({ caller }: { caller: Caller }) {
       <a className="button primary" href={tenantHref(null)}>
         Open it for {caller.tenant}
       </a>
-      <button type="button" className="button" onClick={signOut}>
-        Use another token
-      </button>
+      {!caller.person && (
+        <button type="button" className="button" onClick={signOut}>
+          Use another token
+        </button>
+      )}
     </>
   );
   return (
     <Notice icon="alert" title={`This link is for the tenant ${tenant ?? ""}`} actions={actions}>
-      Your token is for {caller.tenant}.
+      {caller.person ? "You have no role there." : `Your token is for ${caller.tenant}.`}
     </Notice>
   );
 }

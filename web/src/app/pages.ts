@@ -12,6 +12,10 @@ import { ExplorerPage } from "../pages/explorer/ExplorerPage";
 import { ServicePage } from "../pages/services/ServicePage";
 import { ServicesPage } from "../pages/services/ServicesPage";
 import { StatusPage } from "../pages/status/StatusPage";
+import { AuditPage } from "../pages/team/AuditPage";
+import { PinsPage } from "../pages/team/PinsPage";
+import { TokensPage } from "../pages/team/TokensPage";
+import { UsagePage } from "../pages/team/UsagePage";
 import { TracePage } from "../pages/trace/TracePage";
 
 export interface Page {
@@ -39,6 +43,10 @@ export const PAGES: Page[] = [
   { path: "/activity/people", tab: "Activity", component: PeoplePage },
   { path: "/activity/dora", tab: "Activity", component: DoraPage },
   { path: "/activity/insights", tab: "Activity", component: InsightsPage },
+  { path: "/usage", tab: "Team", component: UsagePage },
+  { path: "/pins", tab: "Team", component: PinsPage },
+  { path: "/tokens", tab: "Team", component: TokensPage },
+  { path: "/audit", tab: "Team", component: AuditPage },
   { path: "/status", tab: "Status", component: StatusPage, spansTenants: true },
 ];
 

@@ -8,7 +8,7 @@ import { useRepeat } from "../../hooks/useRepeat";
 const WATCH_PAUSE_MS = 5000;
 
 export function NoActivity() {
-  const hasTokens = useCaller() !== undefined;
+  const hasTokens = useCaller()?.guarded;
   useRepeat(refresh, WATCH_PAUSE_MS, true);
   const settings = (scope: string) => [
     `export SPANFOLD_URL=${location.origin}`,

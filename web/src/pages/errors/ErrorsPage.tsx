@@ -1,7 +1,7 @@
 import "./ErrorsPage.css";
 
 import { useState } from "react";
-import { useOtherTenants } from "../../api/caller";
+import { useCaller, useOtherTenants } from "../../api/caller";
 import { usePagedList, useReply } from "../../api/queries";
 import type { WindowMeta } from "../../api/types";
 import { AlertLink } from "../../components/AlertLink";
@@ -47,6 +47,8 @@ export function ErrorsPage() {
   const view = hasState ? (filters.valueOf("state") ?? "") : "unresolved";
   const setView = (next: string) => filters.setKey("state", next === "unresolved" ? "" : next);
   const originsOnly = filters.valueOf("origin") === "true";
+  const me = useCaller()?.name ?? "";
+  const mineOnly = filters.valueOf("assignee") === me;
   const [sort, setSort] = useChoice("sort", ["last_seen", "first_seen", "count", "users"]);
   const params: Params = [...search.params, ...(hasState ? [] : UNRESOLVED), ["sort", sort], ["limit", "30"]];
   const list = usePagedList<Group>("errors", "groups", params);
@@ -99,6 +101,14 @@ export function ErrorsPage() {
           onClick={() => filters.setKey("origin", originsOnly ? "" : "true")}
         >
           Origins only
+        </button>
+        <button
+          type="button"
+          className="button"
+          aria-pressed={mineOnly}
+          onClick={() => filters.setKey("assignee", mineOnly ? "" : me)}
+        >
+          Mine
         </button>
         <span className="muted figure wide-only">{list.total !== undefined && plural(list.total, "group")}</span>
         <span className="spacer" />

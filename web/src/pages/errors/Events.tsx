@@ -88,8 +88,8 @@ function Row({ event, chosen, onChoose }: { event: Occurrence; chosen: boolean; 
       <td className="truncate">{event.version}</td>
       <td>
         {event.trace_id && !event.has_trace && (
-          <span className="muted" title={`The trace ${event.trace_id} was not sent, or has expired`}>
-            not stored
+          <span className="muted" title={`The trace ${event.trace_id}`}>
+            {event.trace_expired ? "expired" : "not stored"}
           </span>
         )}
         {event.trace_id && event.has_trace && (

@@ -5,7 +5,7 @@ import { CodeBlock } from "../../components/CodeBlock";
 
 /** The line that makes a Sentry SDK report here. Where there are tokens, its key is one that is made for it. */
 export function SentrySetup() {
-  const needsKey = useCaller() !== undefined;
+  const needsKey = useCaller()?.guarded;
   const mayMakeKey = useMay("admin");
   const key = useMutation({
     mutationFn: () =>

@@ -10,6 +10,7 @@ import { Timestamp } from "../../components/Timestamp";
 import { formatCount } from "../../lib/format";
 import type { Params } from "../../lib/params";
 import { updateParams, useParams } from "../../state/location";
+import { Owner } from "./Owner";
 import type { Search } from "./search";
 import type { GroupReply } from "./types";
 import { useGroupChange } from "./useGroupChange";
@@ -48,6 +49,7 @@ export function Summary({ group, search }: Props) {
             </div>
           ))}
       </dl>
+      <Owner group={group} />
       {BREAKDOWNS.map(({ title, field, key }) => {
         const { distinct, top } = group[field];
         const cut = distinct > top.length ? ` (top ${top.length} of ${formatCount(distinct)})` : "";

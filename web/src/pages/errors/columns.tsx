@@ -19,6 +19,7 @@ const FIGURES = (["count", "users"] as const).map((sort): GroupColumn => ({
 export const NARROW_COLUMNS = [{ ...NAME, cell: (group: Group) => <ShortName group={group} /> }, ...FIGURES];
 export const WIDE_COLUMNS: GroupColumn[] = [
   NAME,
+  { title: "Owner", width: "110px", cell: ({ assignee }) => <span className="truncate muted">{assignee}</span> },
   { title: "Trend", width: "140px", cell: (group) => <Sparkline histogram={group.histogram} /> },
   ...FIGURES,
   {

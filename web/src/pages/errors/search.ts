@@ -20,6 +20,7 @@ const ERROR_FILTERS: FilterSchema = {
     source: { hint: "How it was reported", examples: ["span_event", "span_status", "log", "sentry"] },
     state: { hint: "The group's state", examples: ["open", "regressed", "resolved", "ignored", "all"] },
     first_version: { hint: "Groups that were new in a version" },
+    assignee: { hint: "Whose groups", spaced: true, examples: [] },
     origin: { hint: "Errors that no other has caused", single: true, examples: ["true", "false"] },
     echo: { hint: "Also failed spans that repeat an error", single: true, examples: ["true"] },
     fingerprint: { hint: "One group", examples: [] },
@@ -47,7 +48,7 @@ export function useSearch(): Search {
 }
 
 export function isOnEvents({ key }: Filter): boolean {
-  return key !== "state" && key !== "first_version";
+  return !["state", "first_version", "assignee"].includes(key);
 }
 
 /** Without the filters on groups, which a change of state would turn against its events. */

@@ -12,6 +12,7 @@ import { SpanExport } from "../../components/SpanExport";
 import { Timestamp } from "../../components/Timestamp";
 import { formatDuration, plural } from "../../lib/format";
 import { lastHref } from "../../state/location";
+import { PinButton } from "./PinButton";
 import type { Trace } from "./analysis";
 
 export function TraceHeader({ trace }: { trace: Trace }) {
@@ -43,6 +44,7 @@ export function TraceHeader({ trace }: { trace: Trace }) {
             label="Look for late spans"
             onClick={() => void refresh()}
           />
+          <PinButton traceId={outline.trace_id} />
           <SpanExport name={`trace ${outline.trace_id}`} params={[["trace_id", outline.trace_id]]} />
         </p>
         <QueryMeta meta={outline.meta} />

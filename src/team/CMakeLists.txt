@@ -1,0 +1,1 @@
+spanfold_library(team PUBLIC spanfold_errors spanfold_logs spanfold_traces)

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { declined, toLogs } from "../errors/fixtures.js";
+import { traceId } from "../support/otlp.js";
+import { startServer, until } from "../support/server.js";
+
+const OLD = Date.now() - 10 * 86_400_000;
+const ALL_TIME = { from: "now-30d" };
+
+it("errors outlast their spans, and a pinned trace stays whole with its logs until it is erased", async (test) => {
+  const first = await startServer();
+  const spans = Array.from({ length: 300 }, (_, n) => declined(n + 1, { start: OLD }));
+  await first.api.send(spans);
+  await first.api.expect("PUT", `traces/${traceId(1)}/pin`);
+  await first.api.send([
+    { trace: 1, id: 2, parent: 1, start: OLD + 1, name: "late", attributes: { n: 1.5 }, links: [{ trace: 9, id: 1 }] },
+  ]);
+  await first.api.post(
+    "/v1/logs",
+    toLogs([1, 2].map((trace) => ({ trace, time: OLD, severity: 9, body: "kept", attributes: { n: 1 } }))),
+  );
+  const read = async ({ api }) => [
+    (await api.get(`traces/${traceId(1)}`)).spans,
+    (await api.get(`traces/${traceId(1)}/logs`)).logs,
+  ];
+  const whole = await read(first);
+  assert.deepEqual(
+    whole.map(({ length }) => length),
+    [2, 1],
+  );
+  await first.stop();
+
+  const restart = (...args) => startServer({ data: first.data, args });
+  await assert.rejects(restart("--log-retention", "2d"), /a --log-retention of 2 days would drop 1/);
+  await (await restart("--error-retention", "20d")).stop();
+  const server = await restart("--retention", "2d", "--drop-older");
+  test.after(() => server.stop());
+  const { api } = server;
+  await until(
+    async () =>
+      (await api.get("facets", ALL_TIME)).total === 0 && (await api.get(`traces/${traceId(2)}/logs`)).logs.length === 0,
+  );
+  assert.deepEqual(await read(server), whole);
+
+  const [{ fingerprint, count }] = (await api.get("errors", ALL_TIME)).groups;
+  assert.equal(count, 300);
+  const traceOf = async (n) =>
+    (await api.get(`errors/${fingerprint}/events`, { trace_id: traceId(n) })).events.map((event) => [
+      event.has_trace,
+      event.trace_expired,
+    ]);
+  assert.deepEqual([await traceOf(1), await traceOf(2)], [[[true, false]], [[false, true]]]);
+
+  await api.post("erase", { user: "u1" });
+  assert.equal((await api.request("GET", `traces/${traceId(1)}`)).status, 404);
+  assert.deepEqual([(await api.get("pins")).pins, (await api.get(`traces/${traceId(1)}/logs`)).logs], [[], []]);
+});
