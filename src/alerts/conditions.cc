@@ -100,6 +100,7 @@ Findings judge_news(store::Reader& reader, const Rule& rule, const std::map<std:
   const std::map<Fingerprint, Arrived> lately = arrivals_where(reader, search, sql("arrived >= {}", since));
   std::vector<Fingerprint> candidates;
   std::vector<Fingerprint> firing;
+  firing.reserve(open.size());
   for (const auto& [group, alert] : open) firing.push_back(Fingerprint::from_hex(group).value_or(Fingerprint()));
   for (const auto& [group, arrived] : lately) {
     if (!open.contains(group.hex())) candidates.push_back(group);

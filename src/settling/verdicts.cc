@@ -154,8 +154,9 @@ class Judge {
       const Forest::Node at = places_[next] ? forest_[*places_[next]] : Forest::Node{0, calls_.size() + 1};
       Throw* latest = nullptr;
       auto candidate = throws.lower_bound(at.end);
-      for (size_t tried = 0; candidate != throws.begin() && (--candidate)->first >= at.first && tried < kMostCompared;
-           ++tried) {
+      for (size_t tried = 0;
+           candidate != throws.begin() && std::prev(candidate)->first >= at.first && tried < kMostCompared; ++tried) {
+        --candidate;
         Throw& reports = candidate->second;
         if ((latest == nullptr || when(reports[0]) > when(latest->front())) && is_same_throw(reports, next))
           latest = &reports;

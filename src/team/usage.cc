@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// On disk, a row takes a fixed part and a share of its own texts. Both were fitted to the demo's traffic.
+// On disk, a row takes a fixed part and a share of its own texts. For the demo, the sum is about a tenth too low.
 struct RowCost {
   double fixed;
   double share;

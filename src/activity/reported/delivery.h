@@ -50,8 +50,8 @@ struct Delivery {
 };
 
 // Nothing for a kind of delivery that isn't stored. They throw kInvalid for a field that is missing.
-std::optional<Delivery> read_gitlab_delivery(const json::value& payload);
-std::optional<Delivery> read_github_delivery(std::string_view event, const json::value& payload);
+std::optional<Delivery> read_gitlab_delivery(const json::value& root);
+std::optional<Delivery> read_github_delivery(std::string_view event, const json::value& root);
 
 // Commits. It is harmless when repeated, or after a later delivery.
 void record(Recorder& recorder, const Delivery& delivery);

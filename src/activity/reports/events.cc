@@ -89,7 +89,7 @@ std::vector<CalendarDay> calendar(View& view, int64_t user, const Zone& zone, Ti
                     kOnCalendar, kPointReads),
         window_params(window).set("users", std::array{user}).set("slice_first", 0).set("slice_last", month_of(to)),
         [&](Timestamp time, bool fingerprinted) {
-          ++counts[std::clamp<int>((zone.day_of(time) - first_day).count(), 0, kDays - 1)];
+          ++counts[std::clamp<int64_t>((zone.day_of(time) - first_day).count(), 0, kDays - 1)];
           may_repeat |= fingerprinted;
         });
   };

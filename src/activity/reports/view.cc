@@ -90,7 +90,7 @@ void View::add_closed_features(Scope& scope, int64_t id, const Node& project) co
   if (!viewer_) return;
   for (int feature = 0; feature < kFeatureCount; ++feature) {
     if (!viewer_->may_use(static_cast<Feature>(feature), id, project.visibility))
-      scope.closed.push_back(8 * static_cast<uint64_t>(id) + feature);
+      scope.closed.push_back(static_cast<int64_t>(8 * static_cast<uint64_t>(id) + feature));
   }
 }
 

@@ -13,7 +13,7 @@ class RetentionSetting : public OwnStore {
     for (const int earlier : {0, 10, 40}) add_spans(noon - days(earlier), 1);
   }
 
-  Duration chosen(RetentionRequest request, Duration later = 1s) {
+  Duration chosen(const RetentionRequest& request, Duration later = 1s) {
     return choose_retention(store().engine(), request, now() + later);
   }
 

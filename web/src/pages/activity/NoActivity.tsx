@@ -38,7 +38,7 @@ export function NoActivity() {
     <CodeBlock key={label} label={label} text={lines.join("\n")} />
   ));
   return (
-    <Notice icon="inbox" title="No activity yet" actions={blocks}>
+    <Notice icon="inbox" title="No activity yet" actions={<div className="activity-ways">{blocks}</div>}>
       One line in a pipeline gives deployment frequency and lead time. Webhooks add merge requests, issues and pushes.
     </Notice>
   );

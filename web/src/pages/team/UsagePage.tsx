@@ -20,6 +20,7 @@ type Usage = OverWindow<Reply<"usage">>;
 type Figures = Omit<Usage["services"][number], "service">;
 
 const MOST_SERIES = 6;
+const BYTE_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
 
 function columnsOf<Row extends Figures>(title: string, name: (row: Row) => string): Column<Row>[] {
   const figure = (heading: string, text: (row: Row) => string): Column<Row> => ({
@@ -125,5 +126,6 @@ function chartOf({ services, days, meta }: Usage): Chart {
     series,
     periods,
     format: formatBytes,
+    steps: BYTE_STEPS,
   };
 }
