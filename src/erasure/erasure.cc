@@ -151,7 +151,9 @@ Counts erase(store::Store& store, const Tenant& tenant, const Erasure& erasure, 
   const auto erase_sets = [&](const RowSets& sets) {
     Counts counts;
     for (const store::RowSet& rows : sets) {
-      counts[std::string(rows.table->public_name())] += store::count_rows(store, tenant, rows, cancel);
+      const uint64_t count = store::count_rows(store, tenant, rows, cancel);
+      // The copies that pins keep are seldom worth a line.
+      if (count > 0 || rows.table->expires) counts[std::string(rows.table->public_name())] += count;
       if (eraser) eraser->erase(tenant, rows);
     }
     for (const store::Table* table : store::all_tables()) {

@@ -70,6 +70,10 @@ void Reader::stream(const Sql& statement, const std::function<void(std::string_v
 }
 
 void Reader::in_parallel(const std::function<void(Reader&)>& first, const std::function<void(Reader&)>& second) {
+  if (has_large_rows_) {
+    first(*this);
+    return second(*this);
+  }
   Reader other(store_, tenant_, options_);
   std::future<void> done = std::async(std::launch::async, second, std::ref(other));
   first(*this);

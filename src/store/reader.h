@@ -74,6 +74,7 @@ class Reader {
   }
 
   // Runs two reads at once, each with a reader of its own. A short statement is mostly planning, on one thread.
+  // Over large rows they take turns, for the memory.
   void in_parallel(const std::function<void(Reader&)>& first, const std::function<void(Reader&)>& second);
 
   // Call before reading a rollup by name. Gives the days that it lacks, which must come from raw rows instead,

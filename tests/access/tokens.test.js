@@ -23,7 +23,15 @@ describe("with tokens", () => {
     const created = await token("create", "--scope", "read", "--viewer", "7", "--name", "Grafana \x1b[2J");
     assert.match(created.stdout, /^sf_[0-9a-f]{40}\n$/, created.stderr);
     const reader = server.api.as({ token: created.stdout.trim() });
-    assert.deepEqual(await reader.get("whoami"), { tenant: "acme", scope: "read", viewer: "7" });
+    assert.deepEqual(await reader.get("whoami"), {
+      tenant: "acme",
+      scope: "read",
+      viewer: "7",
+      name: "Grafana \x1b[2J",
+      person: null,
+      tenants: [],
+      guarded: true,
+    });
 
     const { stdout } = await token("list");
     const [, id] = /^(\w{12}) +acme +read +7 +[\d :-]+Grafana \\/m.exec(stdout) ?? assert.fail(stdout);

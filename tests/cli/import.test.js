@@ -32,7 +32,7 @@ describe("spanfold import", () => {
     assert.match(stdout, /^7 spans imported, 0 already stored, 1 rejected$/m);
     assert.match(stdout, /1 rejected: the trace id is empty/);
     assert.match(stdout, /1 skipped: metrics/);
-    assert.match(stdout, /1 skipped: a log that is no error/);
+    assert.match(stdout, /1 skipped: other logs than errors need a trace id/);
     const { from, to } = Object.fromEntries(new URL(/^Open (\S+)$/m.exec(stdout)[1]).searchParams);
     const { traces } = await server.api.as({ tenant: "all" }).get("traces", { from, to });
     assert.deepEqual(

@@ -16,5 +16,5 @@ else()
 endif()
 
 target_include_directories(${program} PRIVATE ..)
-target_link_libraries(${program} spanfold_activity spanfold_errors spanfold_formats spanfold_traces GTest::gmock zstd)
+target_link_libraries(${program} spanfold_activity spanfold_alerts spanfold_errors spanfold_formats spanfold_traces GTest::gmock zstd)
 spanfold_embed(${program} spanfold::fuzz::fixture_files ${PROJECT_SOURCE_DIR}/tests/formats/fixtures)

@@ -2,6 +2,8 @@
 
 #include "activity/files/insights_file.h"
 #include "activity/files/upload.h"
+#include "activity/reported/delivery.h"
+#include "alerts/rules_file.h"
 #include "base/ids.h"
 #include "base/size.h"
 #include "base/text.h"
@@ -73,6 +75,17 @@ void read_activity_rows(std::string_view input) {
   is_csv ? activity::read_csv(table, input, "") : activity::read_json_lines(table, input);
 }
 
+void read_rules(std::string_view input) {
+  const std::vector<alerts::Rule> rules = alerts::read_rules_file(input, {});
+  for (const alerts::Rule& rule : rules) require(is_utf8(to_text(rule.written)), "a rule is UTF-8");
+}
+
+void read_delivery(std::string_view input) {
+  const json::value payload = parse_json(input);
+  activity::read_gitlab_delivery(payload);
+  for (const char* event : {"ping", "push"}) activity::read_github_delivery(event, payload);
+}
+
 void read_insights(std::string_view input) { activity::read_insights_file(input); }
 
 constexpr const char* kEventsCsv =
@@ -120,6 +133,14 @@ std::vector<Target> request_targets() {
         "{ nestedSetParent < 0 } | compare({ status = error }, 5, 1, 2) with (exemplars = 3, sample = true)"}},
       {"activity_csv", read_activity_rows<true>, {kEventsCsv}},
       {"activity_json", read_activity_rows<false>, {kEventsJson}},
+      {"alert_rules",
+       read_rules,
+       {"rules:\n  slow: {on: spans, filters: ['{ name = \"a\" }'], measure: p95, above: 3ms, by: name, labels: {a: "
+        "b}}"}},
+      {"webhook",
+       read_delivery,
+       {R"({"object_kind":"issue","ref":"a","after":"b","labels":[{"title":"c"}],"object_attributes":
+           {"id":1,"state":"closed","action":"close","created_at":"2025-03-03","updated_at":"2025-03-03 10:00:00 UTC"}})"}},
       {"insights", read_insights, {kInsights}},
   };
 }

@@ -103,7 +103,11 @@ describe("without tokens", () => {
   it("another site can't write by any route", async () => {
     const { routes } = await server.api.get("routes");
     for (const { method, path, scope } of routes.filter((route) => !["GET", "GRPC"].includes(route.method))) {
-      for (const Origin of ["https://other.example", "null", ...(scope === "ingest" ? [] : [SHOP])]) {
+      for (const Origin of [
+        "https://other.example",
+        "null",
+        ...(["ingest", "browser"].includes(scope) ? [] : [SHOP]),
+      ]) {
         const reply = await server.api.request(method, path.replace(/{.*?}/g, "1"), { headers: { Origin } });
         assert.equal(reply.status, 403, `${method} ${path} from ${Origin}`);
       }

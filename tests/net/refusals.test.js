@@ -19,11 +19,11 @@ it("the status lists refused telemetry, and nothing else", async () => {
   assert.deepEqual([(await status()).health.state, (await status()).refusals], ["healthy", []]);
   assert.equal(await server.api.metric('spanfold_requests_refused_total{reason="token"}'), 0);
 
-  const fromPage = { query: { sentry_key: sender.token }, headers: { Origin: "https://shop.example" }, body: "{}" };
+  const fromPage = { headers: { Origin: "https://shop.example" }, body: "{}" };
   await sender.request("POST", "/v1/traces", { body: "{", headers: { "Content-Type": "application/json" } });
   await stranger.request("POST", "/v1/traces", { json: {} });
-  await stranger.request("POST", "/api/1/envelope/", fromPage);
-  await stranger.request("POST", "/api/1/envelope/", fromPage);
+  await sender.request("POST", "/v1/logs", fromPage);
+  await sender.request("POST", "/v1/logs", fromPage);
   await stranger.request("OPTIONS", "/v1/traces", { headers: fromPage.headers });
   await sender.request("POST", "/v1/metrics", { json: {} });
   await sender.request("POST", "/v1/logs", { body: "text" });
@@ -43,10 +43,7 @@ it("the status lists refused telemetry, and nothing else", async () => {
     [415, null, 1],
   ]);
   const { route, reason, fix } = refusals.find(({ count }) => count === 2);
-  assert.match(
-    `${route} ${reason} ${fix}`,
-    /^POST \/api\/1\/envelope\/ pages of 'https:..shop.example'.*--cors-origin/,
-  );
+  assert.match(`${route} ${reason} ${fix}`, /^POST \/v1\/logs pages of 'https:..shop.example'.*--cors-origin/);
   assert.deepEqual((await server.api.as({ token: METRICS_TOKEN }).get("status")).refusals, []);
   await server.stop();
 });

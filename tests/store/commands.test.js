@@ -131,7 +131,7 @@ test("erase takes what a user authored, and a later upload doesn't bring it back
   assert.deepEqual(await authors(), [8]);
 
   assert.equal((await erase("forge", "--all")).rows.activity_users, 2);
-  assert.deepEqual((await erase("forge", "--all", "--dry-run")).rows, {});
+  assert.deepEqual((await erase("forge", "--all", "--dry-run")).rows, { audit_log: 1 });
   await upload("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
   await uploadEvents();
   assert.deepEqual(await authors(), [8]);

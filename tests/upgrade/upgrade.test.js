@@ -51,6 +51,8 @@ function unpack(archive) {
 
 async function assertAnswers(api, recorded) {
   for (const [index, { path, reply }] of (await answersOf(api, recorded)).entries()) {
+    // Format 5 lacks this table, so it must be empty.
+    reply.tables &&= reply.tables.filter(({ name, rows }) => name !== "project_features" || rows > 0);
     assert.deepEqual({ [path]: asRecorded(reply, recorded[index].reply) }, { [path]: recorded[index].reply });
   }
 }

@@ -1,7 +1,8 @@
 -- What a team needs to share a server.
 
+-- 0 is never.
 ALTER TABLE tokens
-    ADD COLUMN IF NOT EXISTS expires Int64;  -- 0 for never.
+    ADD COLUMN IF NOT EXISTS expires Int64;
 
 CREATE TABLE IF NOT EXISTS token_uses (tenant LowCardinality(String), hash String, used Int64)
 ENGINE = ReplacingMergeTree(used)
