@@ -50,7 +50,7 @@ test("erase takes a person's rows from one tenant, and they can be sent again", 
   await ours.send(spans);
   assert.equal((await spanIds(ours)).length, 6);
 
-  assert.deepEqual((await erase("ours", "--all")).rows, { spans: 6, error_events: 3 });
+  assert.deepEqual((await erase("ours", "--all")).rows, { spans: 6, error_events: 3, audit_log: 2 });
   assert.deepEqual(await spanIds(ours), []);
   assert.equal((await spanIds(theirs)).length, 6);
 });

@@ -28,7 +28,7 @@ struct Relation {
 std::vector<Relation> list_relations(Engine& node, const std::string& database) {
   const engine::Output output = node.run({R"(
       SELECT table, groupArray(name), toString(arraySort(groupArray((name, type, default_expression))))
-      FROM system.columns WHERE database = {database:String} GROUP BY table)",
+      FROM system.columns WHERE database = {database:String} AND NOT startsWith(table, '_tmp') GROUP BY table)",
                                           Params().set("database", database)});
   std::vector<Relation> relations;
   engine::RowReader().each(output.bytes,

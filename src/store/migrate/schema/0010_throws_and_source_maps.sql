@@ -8,10 +8,10 @@ ALTER TABLE error_events
     ADD INDEX IF NOT EXISTS arrivals arrived TYPE minmax GRANULARITY 64;
 
 -- Both rollups gain keys. The backfill builds them again for the days that are stored.
-ALTER TABLE error_events DROP PROJECTION IF EXISTS errors_daily, DROP PROJECTION IF EXISTS error_versions
-SETTINGS alter_sync = 2;
-
+-- Each is replaced in one step, so that a server which starts at the same time never finds it missing.
 ALTER TABLE error_events
+    DROP PROJECTION IF EXISTS errors_daily,
+    DROP PROJECTION IF EXISTS error_versions,
     ADD PROJECTION IF NOT EXISTS errors_daily
     (
         SELECT tenant, intDiv(time, 86400000000000), day, fingerprint, service, env, standing, count(), max(time)
@@ -22,16 +22,15 @@ ALTER TABLE error_events
         SELECT tenant, fingerprint, intDiv(time, 86400000000000), day, service, version, standing, min(time), max(time),
                min(arrived), max(if(arrived = 0, time, least(time, arrived)))
         GROUP BY tenant, fingerprint, intDiv(time, 86400000000000), day, service, version, standing
-    ) WITH SETTINGS (index_granularity = 512);
+    ) WITH SETTINGS (index_granularity = 512)
+SETTINGS alter_sync = 2;
 
-DROP VIEW IF EXISTS errors_daily;
-CREATE VIEW IF NOT EXISTS errors_daily AS
+CREATE OR REPLACE VIEW errors_daily AS
 SELECT tenant, `intDiv(time, 86400000000000)` * 1440 AS bucket, day, fingerprint, service, env, standing,
        finalizeAggregation(`count()`) AS event_count, finalizeAggregation(`max(time)`) AS last_time
 FROM mergeTreeProjection(currentDatabase(), 'error_events', 'errors_daily');
 
-DROP VIEW IF EXISTS error_versions;
-CREATE VIEW IF NOT EXISTS error_versions AS
+CREATE OR REPLACE VIEW error_versions AS
 SELECT tenant, `intDiv(time, 86400000000000)` * 1440 AS bucket, day, fingerprint, service, version, standing,
        finalizeAggregation(`min(time)`) AS first_time, finalizeAggregation(`max(time)`) AS last_time,
        finalizeAggregation(`min(arrived)`) AS first_arrival,
