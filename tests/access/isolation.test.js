@@ -66,6 +66,17 @@ async function call(route, api, { rollups, owner = ours.admin } = {}) {
   return { status: HTTP_STATUS[reply.code] ?? 500, text: `${reply.message}${reply.reply}` };
 }
 
+/** Without what changes by itself. */
+function withoutClock({ path }, body) {
+  return {
+    ...body,
+    meta: undefined,
+    ...(path.endsWith("/sync") && { version: undefined }),
+    ...(path.endsWith("/preview") && { points: undefined }),
+    ...(path.endsWith("/tokens") && { tokens: body.tokens?.map((token) => ({ ...token, last_used: undefined })) }),
+  };
+}
+
 /** All that a tenant can see, by route: from the rollups, and from raw rows where a route takes that. */
 async function viewOf({ admin }) {
   const view = {};
@@ -74,14 +85,7 @@ async function viewOf({ admin }) {
     if (replies[0].body?.meta) replies.push(await call(route, admin, { owner: admin, rollups: "off" }));
     view[nameOf(route)] = replies.map(({ status, body, text }) => ({
       status,
-      content: body
-        ? {
-            ...body,
-            meta: undefined,
-            tokens: body.tokens?.map(({ id }) => id),
-            ...(route.path.endsWith("/sync") && { version: undefined }),
-          }
-        : text,
+      content: body ? withoutClock(route, body) : text,
     }));
   }
   return view;
