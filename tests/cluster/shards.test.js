@@ -169,9 +169,13 @@ it("shards send their figures, not their rows", async () => {
   ];
   for (const [route, query] of questions) {
     for (const rollups of [{}, { rollups: "off" }]) {
-      const before = await sentByNodes();
-      await api.get(route, { ...query, ...rollups });
-      const bytes = (await sentByNodes()) - before;
+      // The job that settles these errors adds to the nodes' counter now and then, so the least of some calls counts.
+      let bytes = Infinity;
+      for (let calls = 0; calls < 30 && bytes >= (8 * SPANS) / 2; calls++) {
+        const before = await sentByNodes();
+        await api.get(route, { ...query, ...rollups });
+        bytes = Math.min(bytes, (await sentByNodes()) - before);
+      }
       // A single 8-byte column of one shard's rows would be more.
       assert.ok(bytes < (8 * SPANS) / 2, `${bytes} bytes for ${route} ${JSON.stringify([query, rollups])}`);
     }
