@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { it } from "node:test";
 import { declined, toLogs } from "../errors/fixtures.js";
 import { traceId } from "../support/otlp.js";
-import { startServer, until } from "../support/server.js";
+import { run, scratchFolder, startServer, until } from "../support/server.js";
 
 const OLD = Date.now() - 10 * 86_400_000;
 const ALL_TIME = { from: "now-30d" };
@@ -54,4 +55,28 @@ it("errors outlast their spans, and a pinned trace stays whole with its logs unt
   await api.post("erase", { user: "u1" });
   assert.equal((await api.request("GET", `traces/${traceId(1)}`)).status, 404);
   assert.deepEqual([(await api.get("pins")).pins, (await api.get(`traces/${traceId(1)}/logs`)).logs], [[], []]);
+});
+
+it("a backup has the pins, the owners and the audit", async (test) => {
+  const first = await startServer({ cluster: null });
+  await first.api.send([declined(1)]);
+  await first.api.expect("PUT", `traces/${traceId(1)}/pin`);
+  const [{ fingerprint }] = (await first.api.get("errors")).groups;
+  await first.api.expect("PATCH", `errors/${fingerprint}`, { json: { assignee: "ada" } });
+  const [file, data] = [join(scratchFolder(), "backup"), scratchFolder()];
+  await first.cli(["backup", "--output", file]);
+  await first.stop();
+  assert.equal((await run(["restore", file, "--data", data])).code, 0);
+
+  const { api, stop } = await startServer({ cluster: null, data });
+  test.after(() => stop());
+  const found = [
+    (await api.get("pins")).pins,
+    (await api.get("errors", "assignee=ada")).groups,
+    (await api.get("audit")).entries,
+  ];
+  assert.deepEqual(
+    found.map(({ length }) => length),
+    [1, 1, 2],
+  );
 });
