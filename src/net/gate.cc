@@ -55,7 +55,7 @@ std::string_view secret_of(const Request& request, TokenScope needed) {
 }
 
 std::string_view signature_on(const Request& request) {
-  return request.path.contains("/webhooks/github") ? request.header("x-hub-signature-256") : "";
+  return request.path.starts_with("/api/v1/activity/webhooks/github") ? request.header("x-hub-signature-256") : "";
 }
 
 std::string token_for(TokenScope needed) {
