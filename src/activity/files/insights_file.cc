@@ -23,14 +23,18 @@ constexpr size_t kMostValues = 1'000'000;
 
 using Keys = std::set<std::string_view>;
 
+void check_repeats(const Mapping& mapping, Warnings& warnings) {
+  for (const auto& [key, value, line] : mapping.repeats())
+    warnings.push_back({line, excerpt(key) + " is given twice, and only the first counts"});
+}
+
 void check_keys(const Mapping& mapping, const Keys& known, Warnings& warnings) {
   for (const auto& [key, value, line] : mapping.entries()) {
     if (!known.contains(key) && !key.starts_with('.'))
       warnings.push_back(
           {line, fmt::format("{} has no effect here, where the keys are {}", excerpt(key), fmt::join(known, ", "))});
   }
-  for (const auto& [key, value, line] : mapping.repeats())
-    warnings.push_back({line, excerpt(key) + " is given twice, and only the first counts"});
+  check_repeats(mapping, warnings);
 }
 
 IssuablesQuery read_issuables(const Mapping& params) {
@@ -125,8 +129,7 @@ size_t count_values(const Chart& chart) {
 class InsightsReader {
  public:
   InsightsFile read(const Mapping& written) && {
-    for (const auto& [key, value, line] : written.repeats())
-      file_.warnings.push_back({line, excerpt(key) + " is given twice, and only the first counts"});
+    check_repeats(written, file_.warnings);
     for (const Mapping::Entry& entry : written.entries()) {
       if (!entry.key.starts_with('.')) or_leave_out("this report", [&] { read_report(entry); });
       if (charts_ > kMostCharts) refuse(entry.value, "the file has more than {} charts", kMostCharts);

@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "base/error.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "errors/sourcemaps/mapping.h"
 #include "errors/stacks/stack.h"
 #include "model/attribute_json.h"
@@ -125,6 +127,12 @@ json::array counts_json(const std::vector<errors::ValueCount>& counts) {
   json::array array;
   for (const auto& [value, count] : counts) array.push_back(json::object{{"value", value}, {"count", count}});
   return array;
+}
+
+errors::Fingerprint fingerprint_from(std::string_view text) {
+  const auto fingerprint = errors::Fingerprint::from_hex(text);
+  if (!fingerprint) fail(Fault::kInvalid, "a fingerprint is 16 hex digits, not {}", excerpt(text));
+  return *fingerprint;
 }
 
 }  // namespace spanfold::api

@@ -12,4 +12,7 @@ json::object group_json(const errors::Group& group, const Buckets& buckets);
 json::object event_json(const errors::StoredEvent& event);
 json::array counts_json(const std::vector<errors::ValueCount>& counts);
 
+// Throws kInvalid.
+errors::Fingerprint fingerprint_from(std::string_view text);
+
 }  // namespace spanfold::api

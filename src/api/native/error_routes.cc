@@ -23,12 +23,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-errors::Fingerprint fingerprint_from(std::string_view text) {
-  const auto fingerprint = errors::Fingerprint::from_hex(text);
-  if (!fingerprint) fail(Fault::kInvalid, "a fingerprint is 16 hex digits, not {}", excerpt(text));
-  return *fingerprint;
-}
-
 errors::Fingerprint fingerprint_in(const Request& request) {
   return fingerprint_from(request.segments.at("fingerprint"));
 }

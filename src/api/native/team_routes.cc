@@ -4,10 +4,10 @@
 #include <functional>
 
 #include "api/audit.h"
+#include "api/native/error_json.h"
 #include "api/native/query.h"
 #include "api/span_parameters.h"
 #include "base/text.h"
-#include "errors/grouping/fingerprint.h"
 #include "store/catalog.h"
 #include "store/tenants.h"
 #include "store/upkeep/forecast.h"
@@ -44,10 +44,7 @@ Reply audit_page(const Services& services, Request& request, const std::string& 
 Reply get_audit(const Services& services, Request& request) { return audit_page(services, request, ""); }
 
 Reply get_error_history(const Services& services, Request& request) {
-  const auto fingerprint = errors::Fingerprint::from_hex(request.segments.at("fingerprint"));
-  if (!fingerprint)
-    fail(Fault::kInvalid, "a fingerprint is 16 hex digits, not {}", excerpt(request.segments.at("fingerprint")));
-  return audit_page(services, request, fingerprint->hex());
+  return audit_page(services, request, fingerprint_from(request.segments.at("fingerprint")).hex());
 }
 
 json::object pin_json(const traces::PinnedTrace& trace) {
