@@ -98,26 +98,25 @@ document.querySelector("#coupon").addEventListener("click", function redeem() {
     await until(async () => (await api.get("traces", { version: name })).traces.length > 0);
   }
 
+  // A page load that an error interrupts is a failed span, which counts until its trace is judged.
+  let events;
+  const placeOf = ({ frames }) =>
+    frames.flatMap((frame) => (frame.library ? [] : `${frame.function} ${frame.file}:${frame.line}`)).join(", ");
   await settles(
-    async () => (await api.get("errors")).groups.map(({ count, users }) => [count, users]),
-    [
-      [2, 2],
-      [2, 2],
-    ],
+    async () => ({
+      groups: (await api.get("errors")).groups.map(({ count, users }) => `${count} events, ${users} users`),
+      places: (events = (await eventsOf(api)).flat()).map(placeOf).sort(),
+    }),
+    {
+      groups: ["2 events, 2 users", "2 events, 2 users"],
+      places: [
+        "couponOf cart.js:11, redeem main.js:9",
+        "couponOf cart.js:8, redeem main.js:9",
+        "lineTotal cart.js:3, pay main.js:6",
+        "lineTotal cart.js:6, pay main.js:6",
+      ],
+    },
   );
-  const events = (await eventsOf(api)).flat();
-  const places = events.map(({ frames }) =>
-    frames
-      .filter(({ library }) => !library)
-      .map((frame) => `${frame.function} ${frame.file}:${frame.line}`)
-      .join(", "),
-  );
-  assert.deepEqual(places.sort(), [
-    "couponOf cart.js:11, redeem main.js:9",
-    "couponOf cart.js:8, redeem main.js:9",
-    "lineTotal cart.js:3, pay main.js:6",
-    "lineTotal cart.js:6, pay main.js:6",
-  ]);
   for (const {
     frames: [{ line, context }],
     has_trace: hasTrace,
