@@ -43,13 +43,16 @@ auto adding_to(KeyedSpans& keyed) {
 
 }  // namespace
 
-SpanFilter SpanFilter::plan(store::Reader& reader, const SpanQuery& query, const std::vector<query::Field>& texts) {
+SpanFilter SpanFilter::plan(store::Reader& reader, const SpanQuery& query, const std::vector<query::Field>& texts,
+                            const std::set<query::Field>& optional) {
   SpanFilter filter = plan_lazily(reader, query, texts);
   if (!filter.is_bound()) return filter;
+  SpanFilter candidates = filter;
+  candidates.conditions_ = filter.except(optional).conditions_;
   KeyedSpans keyed;
-  Slices slices(reader, filter, query.window, Slices::kForWholeTraces);
+  Slices slices(reader, candidates, query.window, Slices::kForWholeTraces);
   while (const std::optional<Slice> slice = slices.next()) {
-    filter.selector_->each_trace(reader, all_of({slice->condition(), filter.condition()}), adding_to(keyed));
+    filter.selector_->each_trace(reader, all_of({slice->condition(), candidates.condition()}), adding_to(keyed));
   }
   filter.conditions_.push_back({kOfTraceQl, SpanExpression::of_columns(keyed.condition(), {"span_ids"})});
   filter.selector_.reset();

@@ -19,8 +19,10 @@ class Selector;
 // The plan for a query's predicate: the conditions that must all hold, each with the fields that it looks at.
 class SpanFilter {
  public:
-  // Asks the store what the conditions can do without. `texts` are the fields that `text` will be asked for.
-  static SpanFilter plan(store::Reader& reader, const SpanQuery& query, const std::vector<query::Field>& texts = {});
+  // Asks the store what the conditions can do without. `texts` are the fields that `text` will be asked for, and
+  // `optional` those that `except` will be.
+  static SpanFilter plan(store::Reader& reader, const SpanQuery& query, const std::vector<query::Field>& texts = {},
+                         const std::set<query::Field>& optional = {});
 
   // For a caller that may not need the whole window. Where a search takes whole traces, the filter is only a bound: it
   // lets more spans through, until `within` or `among` make it exact.

@@ -12,6 +12,12 @@
 namespace spanfold::traces {
 namespace {
 
+std::set<query::Field> facet_fields() {
+  std::set<query::Field> fields;
+  for (const std::string_view key : kFacetKeys) fields.insert({std::string(key)});
+  return fields;
+}
+
 // One pass counts every facet: a grouping set for each, and an empty one for the total. Sums with the same condition
 // are computed once.
 Sql counting_pass(const SpanFilter& filter, const Sql& counts_by_labels) {
@@ -36,10 +42,10 @@ Sql counting_pass(const SpanFilter& filter, const Sql& counts_by_labels) {
 
 // A span counts for some facet if it fails the terms of one facet at most.
 SpanExpression counts_somewhere(const SpanFilter& filter) {
-  std::set<query::Field> fields;
+  const std::set<query::Field> fields = facet_fields();
   std::vector misses{sql("0")};
-  for (const std::string_view key : kFacetKeys) {
-    const SpanFilter terms = filter.on(*fields.insert({std::string(key)}).first);
+  for (const query::Field& field : fields) {
+    const SpanFilter terms = filter.on(field);
     if (!terms.empty()) misses.push_back(sql("(NOT {})", terms.condition()));
   }
   const SpanExpression few_misses =
@@ -89,7 +95,9 @@ Percentiles Percentiles::from_sketch(const std::vector<double>& quantiles, Durat
 
 Facets count_facets(store::Reader& reader, const SpanQuery& query, size_t values_per_facet,
                     const std::vector<query::Field>& further) {
-  const SpanFilter filter = SpanFilter::plan(reader, query, further);
+  std::set<query::Field> counted = facet_fields();
+  counted.insert(further.begin(), further.end());
+  const SpanFilter filter = SpanFilter::plan(reader, query, further, counted);
   Facets facets;
   reader.in_parallel([&](store::Reader& own) { add_counts(own, query.window, filter, values_per_facet, facets); },
                      [&](store::Reader& own) { add_durations(own, query.window, filter, facets); });

@@ -2,8 +2,8 @@
 
 import { spanId, traceId } from "../../support/otlp.js";
 
-const SERVICES = ["edge", "cart", "db"];
-const NAMES = ["GET", "read", "read all", "it's"];
+export const SERVICES = ["edge", "cart", "db"];
+export const NAMES = ["GET", "read", "read all", "it's"];
 const KINDS = ["server", "client", "internal"];
 const STATUSES = ["unset", "ok", "error"];
 const TEXTS = ["", "a", "ab", "b\nc", "2"];
@@ -12,7 +12,7 @@ const VALUES = [...TEXTS, ...NUMBERS, true, false, ["a", "ab"], [1, 2], [2, "a"]
 const PATTERNS = ["a", "a.*", "read|GET", "b.c", "", "(?i)CART", "\\x61b?", "[a-c]{1,2}", "(re)?ad.*", "\\d|it.s"];
 
 const isNumber = (value) => typeof value === "number";
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 const COMPARISONS = {
   "=": (a, b) => a === b,
@@ -96,6 +96,14 @@ export function groupBy(items, keyOf) {
   return groups;
 }
 
+/** Copies of one trace's spans, each of which knows `all` of them and the one `above` it. */
+export function linked(spans) {
+  const all = spans.map((span) => ({ ...span }));
+  for (const span of all)
+    Object.defineProperties(span, { all: { value: all }, above: { value: all.find(({ id }) => id === span.parent) } });
+  return all;
+}
+
 export class Model {
   constructor(random) {
     this.random = random;
@@ -133,14 +141,7 @@ export class Model {
           })),
         });
       }
-      const all = made.filter(() => made.length === 1 || this.random() < 0.93);
-      for (const span of all) {
-        Object.defineProperties(span, {
-          all: { value: all },
-          above: { value: all.find(({ id }) => id === span.parent) },
-        });
-      }
-      return all;
+      return linked(made.filter(() => made.length === 1 || this.random() < 0.93));
     });
   }
 

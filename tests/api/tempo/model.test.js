@@ -128,6 +128,15 @@ it("the native routes follow `traceql`, with other filters too", async () => {
   }
 });
 
+it("a facet ignores the filter on its own key beside a search of whole traces too", async () => {
+  const query = { traceql: "{} > {}", from: new Date(FIRST).toISOString(), facet: "attr.pod" };
+  const facetsOf = async (filter) => (await server.api.get("facets", { ...query, ...filter })).facets;
+  const all = await facetsOf({});
+  assert.equal(all.service.length, 3);
+  assert.deepEqual((await facetsOf({ service: "db" })).service, all.service);
+  assert.deepEqual((await facetsOf({ "attr.pod": "a" }))["attr.pod"], all["attr.pod"]);
+});
+
 it("a metric counts every span", async () => {
   for (let round = 0; round < ROUNDS; ++round) {
     const [[search, select], { text, keyOf, pointOf, tolerance }] = [
