@@ -92,9 +92,11 @@ void Tokens::save_uses() {
     engine::Values<Timestamp> used{*this, "used", "Int64"};
   } block;
   const std::scoped_lock store_lock(store_mutex_);
+  decltype(unsaved_uses_) uses;
   {
     const std::scoped_lock lock(mutex_);
-    for (const auto& [hash, time] : std::exchange(unsaved_uses_, {})) {
+    uses = unsaved_uses_;
+    for (const auto& [hash, time] : uses) {
       if (!by_hash_.contains(hash)) continue;
       block.tenant.add(by_hash_.at(hash).tenant.name());
       block.hash.add(hash);
@@ -102,6 +104,9 @@ void Tokens::save_uses() {
     }
   }
   if (block.rows() > 0) engine_.insert("token_uses", std::array{block.encode()});
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(unsaved_uses_,
+                [&](const auto& use) { return uses.contains(use.first) && uses.at(use.first) == use.second; });
 }
 
 std::optional<Token> Tokens::find_stored(const std::string& hash_or_id) const {
