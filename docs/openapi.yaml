@@ -277,6 +277,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/tenant"
         - $ref: "#/components/parameters/rollups"
+        - { name: trace_id, in: query, description: Only this trace., schema: { type: string } }
       responses:
         "200":
           description: The answer.

@@ -18,9 +18,8 @@ constexpr size_t kMostPins = 1'000;
 constexpr uint64_t kMostPinnedSpans = 2'000'000;
 
 std::optional<traces::PinnedTrace> find_pin(store::Reader& reader, TraceId trace_id) {
-  const std::vector<traces::PinnedTrace> pins = traces::pinned_traces(reader);
-  const auto found = std::ranges::find(pins, trace_id, &traces::PinnedTrace::trace_id);
-  return found == pins.end() ? std::nullopt : std::optional(*found);
+  const std::vector<traces::PinnedTrace> pins = traces::pinned_among(reader, std::array{trace_id});
+  return pins.empty() ? std::nullopt : std::optional(pins.front());
 }
 
 void check_room(store::Reader& reader, TraceId trace_id) {

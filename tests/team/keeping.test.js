@@ -42,6 +42,14 @@ it("errors outlast their spans, and a pinned trace stays whole with its logs unt
       (await api.get("facets", ALL_TIME)).total === 0 && (await api.get(`traces/${traceId(2)}/logs`)).logs.length === 0,
   );
   assert.deepEqual(await read(server), whole);
+  for (const path of [`/jaeger/api/traces/${traceId(1)}`, `/jaeger/api/traces?traceID=${traceId(1)}`])
+    assert.equal((await api.get(path)).data[0].spans.length, 2);
+  assert.deepEqual((await api.get("pins", { trace_id: traceId(2) })).pins, []);
+  const file = join(scratchFolder(), "pinned");
+  for (const format of ["otlp-json", "parquet"]) {
+    await server.cli(["export", "--format", format, "--output", file, `trace_id=${traceId(1)}`]);
+    assert.match((await server.cli(["import", "--tenant", format, file])).stdout, /\b2 spans/);
+  }
 
   const [{ fingerprint, count }] = (await api.get("errors", ALL_TIME)).groups;
   assert.equal(count, 300);

@@ -11,6 +11,7 @@
 #include "store/catalog.h"
 #include "traces/analysis/facets.h"
 #include "traces/graph/trace.h"
+#include "traces/layout/pinned_spans.h"
 #include "traces/layout/trace_summary.h"
 #include "traces/map/service_map.h"
 #include "traces/search/trace_list.h"
@@ -118,10 +119,13 @@ Window search_window(Parameters& parameters) {
   return {time("start").value_or(std::max(kEarliest, end - std::chrono::days(2))), end + std::chrono::microseconds(1)};
 }
 
-json::array traces_in_order(store::Reader& reader, const std::vector<traces::Placement>& places) {
-  if (places.empty()) return {};
+traces::SpanSet load_spans(store::Reader& reader, const std::vector<traces::Placement>& places) {
   traces::SpanSet set;
-  set.load(reader, traces::spans_of(places), sql("LIMIT {}", traces::kMostSpansInATrace + 1));
+  if (!places.empty()) set.load(reader, traces::spans_of(places), sql("LIMIT {}", traces::kMostSpansInATrace + 1));
+  return set;
+}
+
+json::array traces_in_order(traces::SpanSet set, std::span<const TraceId> ids) {
   if (set.spans().size() > traces::kMostSpansInATrace) {
     fail(Fault::kTooCostly, "the answer would hold over {} spans: lower the limit", traces::kMostSpansInATrace);
   }
@@ -129,32 +133,40 @@ json::array traces_in_order(store::Reader& reader, const std::vector<traces::Pla
   std::map<TraceId, std::vector<traces::StoredSpan>> by_trace;
   for (const traces::StoredSpan& span : set.spans()) by_trace[span.sent.trace_id].push_back(span);
   json::array found;
-  for (const traces::Placement& place : places) {
-    if (const auto trace = by_trace.extract(place.trace_id)) found.emplace_back(to_jaeger_json(trace.mapped()));
+  for (const TraceId id : ids) {
+    if (const auto trace = by_trace.extract(id)) found.emplace_back(to_jaeger_json(trace.mapped()));
   }
   return found;
+}
+
+json::array named_traces(store::Reader& reader, std::span<const TraceId> ids) {
+  traces::note_unconverted(reader, {});
+  traces::SpanSet set = load_spans(reader, traces::locate(reader, ids));
+  traces::add_pinned_spans(reader, sql("trace_id IN {}", ids), set);
+  return traces_in_order(std::move(set), ids);
 }
 
 json::object jaeger_search(store::Reader& reader, Request& request) {
   std::vector<TraceId> ids;
   for (const std::string& text : request.parameters.texts("traceID")) ids.push_back(trace_id_from(text));
-  if (!ids.empty()) traces::note_unconverted(reader, {});
-  if (!ids.empty()) return jaeger_envelope(traces_in_order(reader, traces::locate(reader, ids)));
+  if (!ids.empty()) return jaeger_envelope(named_traces(reader, ids));
   const int64_t limit = request.parameters.integer("limit", 0, 10'000).value_or(0);
   traces::SpanQuery query =
       traces::parse_span_query(search_window(request.parameters), search_terms(request.parameters));
   query.filter = replace_tests(query.filter, also_in_events);
   const traces::PageRequest page{.limit = static_cast<size_t>(limit == 0 ? 100 : limit)};
   std::vector<traces::Placement> places;
-  for (const auto& row : traces::list_traces(reader, query, page).traces) places.push_back({row.trace_id, row.ticks});
-  return jaeger_envelope(traces_in_order(reader, places));
+  for (const auto& row : traces::list_traces(reader, query, page).traces) {
+    ids.push_back(row.trace_id);
+    places.push_back({row.trace_id, row.ticks});
+  }
+  return jaeger_envelope(traces_in_order(load_spans(reader, places), ids));
 }
 
 // Any `start` and `end` are only hints, which the trace summary makes needless. Grafana's are in the wrong unit.
 json::object jaeger_trace(store::Reader& reader, Request& request) {
   const std::array ids{trace_id_from(request.segments.at("id"))};
-  json::array found = traces_in_order(reader, traces::locate(reader, ids));
-  traces::note_unconverted(reader, {});
+  json::array found = named_traces(reader, ids);
   if (found.empty() && !reader.unconverted_days().empty())
     fail(Fault::kUnavailable, "older days are still being converted");
   if (found.empty()) fail(Fault::kNotFound, "trace not found");

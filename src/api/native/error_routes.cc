@@ -165,7 +165,7 @@ std::set<TraceId> stored_traces_of(store::Reader& reader, const std::vector<erro
     if (event.trace_id) named.push_back(event.trace_id);
   }
   std::set<TraceId> stored;
-  for (const traces::PinnedTrace& trace : traces::pinned_traces(reader)) stored.insert(trace.trace_id);
+  for (const traces::PinnedTrace& trace : traces::pinned_among(reader, named)) stored.insert(trace.trace_id);
   for (const traces::Placement& trace : traces::locate(reader, named)) stored.insert(trace.trace_id);
   return stored;
 }

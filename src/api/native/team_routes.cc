@@ -63,9 +63,12 @@ Reply change_pin(const Services& services, Request& request) {
 }
 
 Reply get_pins(const Services& services, Request& request) {
+  const std::optional<std::string> only = request.parameters.text("trace_id");
   store::Reader reader = begin_query(services, request);
   json::array rows;
-  std::ranges::transform(traces::pinned_traces(reader), std::back_inserter(rows), pin_json);
+  std::ranges::transform(
+      only ? traces::pinned_among(reader, std::array{trace_id_from(*only)}) : traces::pinned_traces(reader),
+      std::back_inserter(rows), pin_json);
   return query_reply({{"pins", std::move(rows)}}, reader);
 }
 

@@ -11,6 +11,7 @@
 #include "formats/otlp/writer.h"
 #include "store/catalog.h"
 #include "traces/graph/logical_clock.h"
+#include "traces/layout/pinned_spans.h"
 #include "traces/layout/span_table.h"
 #include "traces/layout/trace_summary.h"
 #include "traces/span_filter.h"
@@ -42,6 +43,30 @@ bool precedes_by_trace(const StoredSpan& one, const StoredSpan& other) {
   return one.sent.trace_id == other.sent.trace_id ? precedes(one, other) : one.sent.trace_id < other.sent.trace_id;
 }
 
+Places places_of(std::vector<StoredSpan>& spans) {
+  std::ranges::sort(spans, precedes_by_trace);
+  Places places;
+  for (std::span<const StoredSpan> rest = spans; !rest.empty();) {
+    const std::span<const StoredSpan> trace = std::ranges::equal_range(
+        rest, rest.front().sent.trace_id, {}, [](const StoredSpan& span) { return span.sent.trace_id; });
+    const std::vector<int64_t> clocks = parents_first_clocks(trace);
+    for (size_t i = 0; i < trace.size(); ++i) places[identity_of(trace[i])] = {clocks[i], trace.front().sent.start};
+    rest = rest.subspan(trace.size());
+  }
+  return places;
+}
+
+// The pinned ones, where a query asks for whole traces by their ids.
+std::vector<TraceId> pins_named_by(store::Reader& reader, const SpanQuery& query) {
+  const query::Field trace_id{"trace_id"};
+  if (query.window != Window() || conjuncts_of(query.filter).size() != 1) return {};
+  std::vector<TraceId> named;
+  for (const query::Operand& id : required_values(query.filter, trace_id)) named.push_back(std::get<TraceId>(id));
+  std::vector<TraceId> pinned;
+  std::ranges::transform(pinned_among(reader, named), std::back_inserter(pinned), &PinnedTrace::trace_id);
+  return pinned;
+}
+
 class Exporter {
  public:
   Exporter(store::Reader& reader, const SpanQuery& query, ExportUnit unit, ExportFormat format,
@@ -51,18 +76,21 @@ class Exporter {
         format_(format),
         write_(write),
         in_window_(spans_in(query.window)),
-        filter_(SpanFilter::plan_lazily(reader, query)) {}
+        filter_(SpanFilter::plan_lazily(reader, query)),
+        pinned_(pins_named_by(reader, query)) {}
 
   void run() {
     if (const std::vector<store::Day> days = reader_.meta().unconverted_days; !days.empty()) {
       fail(Fault::kUnavailable, "the days up to {} are still being converted since the upgrade: export later",
            store::format_day(days.back()));
     }
+    for (const TraceId trace_id : pinned_) write_pinned(trace_id);
     std::vector<TraceId> step;
     uint64_t spans = 0;
     const Sql traces = sql("SELECT trace_id, count() FROM {} GROUP BY trace_id ORDER BY min(tick), trace_id",
                            from_spans(reader_, all_of({in_window_, filter_.condition()})));
     reader_.select_streaming(traces, [&](TraceId trace_id, uint64_t count) {
+      if (std::ranges::count(pinned_, trace_id) > 0) return;
       step.push_back(trace_id);
       spans += count;
       if (step.size() < kTracesPerStep && spans < kSpansPerStep) return;
@@ -74,6 +102,14 @@ class Exporter {
   }
 
  private:
+  void write_pinned(TraceId trace_id) {
+    SpanSet set;
+    set.load(reader_, spans_of(locate(reader_, std::array{trace_id})));
+    add_pinned_spans(reader_, sql("trace_id = {}", trace_id), set);
+    if (format_ == ExportFormat::kOtlpJson) return write_requests(set.spans());
+    write_rows(set.spans(), places_of(set.spans()));
+  }
+
   void write_traces(const std::vector<TraceId>& ids) {
     const std::vector<Placement> traces = locate(reader_, ids);
     const Sql of_traces = spans_of(traces);
@@ -91,17 +127,7 @@ class Exporter {
   Places find_places(const Sql& of_traces) {
     SpanSet outlines;
     outlines.load_outlines(reader_, of_traces, kClockAttributes);
-    std::vector<StoredSpan>& spans = outlines.spans();
-    std::ranges::sort(spans, precedes_by_trace);
-    Places places;
-    for (std::span<const StoredSpan> rest = spans; !rest.empty();) {
-      const std::span<const StoredSpan> trace = std::ranges::equal_range(
-          rest, rest.front().sent.trace_id, {}, [](const StoredSpan& span) { return span.sent.trace_id; });
-      const std::vector<int64_t> clocks = parents_first_clocks(trace);
-      for (size_t i = 0; i < trace.size(); ++i) places[identity_of(trace[i])] = {clocks[i], trace.front().sent.start};
-      rest = rest.subspan(trace.size());
-    }
-    return places;
+    return places_of(outlines.spans());
   }
 
   void write_rows(std::vector<StoredSpan>& spans, const Places& places) {
@@ -140,6 +166,7 @@ class Exporter {
   const std::function<void(std::string_view)>& write_;
   Sql in_window_;
   SpanFilter filter_;
+  std::vector<TraceId> pinned_;
   formats::OtlpJsonWriter request_;
 };
 

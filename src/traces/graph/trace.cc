@@ -20,7 +20,7 @@ SpanSet load_earliest(store::Reader& reader, TraceId trace_id, const Sql& condit
   SpanSet set;
   set.load(reader, all_of({filter.condition(), condition}),
            sql("ORDER BY start, span_id LIMIT {} {}", kMostSpansInATrace + 1, filter.settings()));
-  add_pinned_spans(reader, trace_id, condition, set);
+  add_pinned_spans(reader, all_of({sql("trace_id = {}", trace_id), condition}), set);
   std::ranges::sort(set.spans(), precedes);
   return set;
 }

@@ -63,19 +63,25 @@ class PinnedBlock : public engine::Block {
   engine::Values<uint32_t> flags_{*this, "flags", "UInt32"};
 };
 
-}  // namespace
-
-std::vector<PinnedTrace> pinned_traces(store::Reader& reader) {
+std::vector<PinnedTrace> pinned_where(store::Reader& reader, const Sql& condition) {
   std::vector<PinnedTrace> traces;
   reader.select(
       sql(R"(SELECT trace_id, min(start) AS first, max(start + duration) - first, count(), argMin(labels, (start, -duration))
                        FROM {} GROUP BY trace_id ORDER BY first DESC, trace_id)",
-          reader.from_latest(store::kPinnedSpans)),
+          reader.from_latest(store::kPinnedSpans, condition)),
       [&](TraceId id, Timestamp start, Duration duration, uint64_t spans, std::string_view packed) {
         const auto labels = unpack_labels(packed);
         traces.push_back({id, start, duration, spans, std::string(labels[0]), std::string(labels[2])});
       });
   return traces;
+}
+
+}  // namespace
+
+std::vector<PinnedTrace> pinned_traces(store::Reader& reader) { return pinned_where(reader, sql("true")); }
+
+std::vector<PinnedTrace> pinned_among(store::Reader& reader, std::span<const TraceId> ids) {
+  return ids.empty() ? std::vector<PinnedTrace>() : pinned_where(reader, sql("trace_id IN {}", ids));
 }
 
 void copy_spans(store::Store& store, store::Reader& reader, std::span<const TraceId> ids) {
@@ -91,14 +97,14 @@ void copy_spans(store::Store& store, store::Reader& reader, std::span<const Trac
   if (!blocks.empty()) store.engine().insert(store::kPinnedSpans.name, blocks);
 }
 
-void add_pinned_spans(store::Reader& reader, TraceId trace_id, const Sql& condition, SpanSet& set) {
+void add_pinned_spans(store::Reader& reader, const Sql& condition, SpanSet& set) {
   std::vector<StoredSpan>& spans = set.spans();
   const auto had = std::ssize(spans);
-  set.load_from(reader, reader.from_latest(store::kPinnedSpans, all_of({sql("trace_id = {}", trace_id), condition})),
-                sql(kPointRead));
+  set.load_from(reader, reader.from_latest(store::kPinnedSpans, condition), sql(kPointRead));
   if (std::ssize(spans) == had) return;
   const auto identity = [](const StoredSpan& span) {
-    return std::tuple(span.sent.span_id, span.sent.start, span.sent.end, span.service, span.sent.name);
+    return std::tuple(span.sent.trace_id, span.sent.span_id, span.sent.start, span.sent.end, span.service,
+                      span.sent.name);
   };
   std::set<decltype(identity(spans.front()))> present;
   std::transform(spans.begin(), spans.begin() + had, std::inserter(present, present.end()), identity);

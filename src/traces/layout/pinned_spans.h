@@ -20,11 +20,13 @@ struct PinnedTrace {
 
 // Latest first.
 std::vector<PinnedTrace> pinned_traces(store::Reader& reader);
+std::vector<PinnedTrace> pinned_among(store::Reader& reader, std::span<const TraceId> ids);
 
 // Copies those of the traces' spans that have no copy yet.
 void copy_spans(store::Store& store, store::Reader& reader, std::span<const TraceId> ids);
 
-// Adds the copies of a trace's spans that meet a condition, as far as `set` lacks them.
-void add_pinned_spans(store::Reader& reader, TraceId trace_id, const Sql& condition, SpanSet& set);
+// Adds the copies that meet a condition, as far as `set` lacks them. Load `set` first: a day is copied before it is
+// dropped, so no span is then missed.
+void add_pinned_spans(store::Reader& reader, const Sql& condition, SpanSet& set);
 
 }  // namespace spanfold::traces

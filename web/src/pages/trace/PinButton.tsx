@@ -4,7 +4,7 @@ import type { Reply } from "../../api/types";
 import { ChangeButton } from "../../components/ChangeButton";
 
 export function PinButton({ traceId }: { traceId: string }) {
-  const isPinned = useReply<Reply<"pins">>("pins", []).data?.pins.some(({ trace_id }) => trace_id === traceId);
+  const isPinned = useReply<Reply<"pins">>("pins", [["trace_id", traceId]]).data?.pins.length === 1;
   const route = `traces/${traceId}/pin`;
   if (!useMay("member")) return isPinned && <span className="badge">Pinned</span>;
   return isPinned ? (
