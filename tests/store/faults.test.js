@@ -7,9 +7,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { startReceiver } from "../alerts/receivers.js";
 import { ALL_TIME, Ledger } from "../support/ledger.js";
 import { randomFractions } from "../support/seed.js";
 import { scratchFolder, startServer, until } from "../support/server.js";
+import { Errands } from "./errands.js";
 
 const fraction = randomFractions();
 
@@ -20,7 +22,7 @@ const SMALL_DISK = process.env.SOAK_SMALL_DISK;
 const DISK_SHIM = fileURLToPath(new URL("../../build/tests/libdisk_shim.so", import.meta.url));
 
 /** The shim stands in for the disk: see disk_shim.cc. */
-const start = (data, env) => startServer({ data, cluster: null, env: { LD_PRELOAD: DISK_SHIM, ...env } });
+const start = (data, env, args) => startServer({ data, args, cluster: null, env: { LD_PRELOAD: DISK_SHIM, ...env } });
 
 function filesUnder(folder) {
   const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
@@ -44,26 +46,33 @@ async function assertRollupsWhole(server) {
 /** Kills a busy server `rounds` times, calls `harm` on what it left, and checks the store after each start. */
 async function crashRepeatedly(t, rounds, harm) {
   const ledger = new Ledger();
-  let server = await start();
+  const hook = await startReceiver(t);
+  const args = ["--alert-interval", "1s", "--receiver", `hook=webhook:${hook.url}`];
+  let server = await start(undefined, {}, args);
+  const errands = await Errands.prepare(server);
   for (let round = 1; round <= rounds; round++) {
     const load = ledger.load(server.api);
     await load.underWay;
+    const running = errands.run(server);
     await sleep(fraction() * 400);
     await server.kill();
-    await load.ended;
+    await Promise.all([load.ended, running]);
     harm(server.data, round);
 
-    server = await start(server.data);
+    server = await start(server.data, {}, args);
     await ledger.assertNothingLost(server.api);
     await ledger.retry(server.api);
     await ledger.assertExact(server.api);
+    await errands.assertExact(server);
     if (round % 50 === 0 || round === rounds) await assertRollupsWhole(server);
   }
+  await errands.assertEachNotifiedOnce(hook);
   await server.stop();
   t.diagnostic(`${rounds} rounds, ${ledger.summary()}`);
 }
 
-test("kill -9 under load loses no acknowledged span and doubles none", (t) => crashRepeatedly(t, KILLS, () => {}));
+test("kill -9 under load loses nothing that was acknowledged and doubles nothing", (t) =>
+  crashRepeatedly(t, KILLS, () => {}));
 
 test("neither does a power cut, which empties or zeroes every file that was not synced", async (t) => {
   let lost = 0;

@@ -8,6 +8,8 @@ import { until } from "./server.js";
 export const ALL_TIME = { from: "now-3d", to: "now+1h" };
 
 const SPANS = 100;
+/** Those of a request's spans that start on the root's day, in each of the two other services. */
+const CALLS = [16, 17];
 const DAY_MS = 86_400_000;
 
 export class Ledger {
@@ -16,13 +18,14 @@ export class Ledger {
   #inDoubt = new Set();
   #retried = 0;
 
-  /** Request `number` is one trace with one error, and half of it lies in the day before. */
+  /** Request `number` is one trace with one error and a pod of its own, and half of it lies in the day before. */
   #spansOf(number) {
     return Array.from({ length: SPANS }, (_, i) => ({
       trace: number,
       id: i + 1,
       parent: i > 0 ? 1 : undefined,
       service: `service-${i % 3}`,
+      resource: { pod: `pod-${number}` },
       start: this.#began + number - (i % 2) * DAY_MS,
       duration: i,
       status: i === 1 ? "error" : "ok",
@@ -83,6 +86,13 @@ export class Ledger {
     for (const rollups of ["on", "off"]) {
       assert.equal((await read(api, "errors", { rollups })).groups[0].count, this.#count);
     }
+    assert.equal((await read(api, "facets", { "attr.pod": `pod-${this.#count}` })).total, SPANS);
+    assert.equal((await read(api, "facets", { traceql: '{ resource.pod =~ "pod-.*" }' })).total, plain.total);
+    const { edges } = await read(api, "service-map");
+    assert.deepEqual(
+      edges.map(({ count }) => count).sort((a, b) => a - b),
+      CALLS.map((calls) => calls * this.#count),
+    );
   }
 
   summary() {
