@@ -3,7 +3,7 @@
 // A benchmark is a file NAME.bench.js that exports:
 //   about    one line for --help
 //   usual    true if it belongs to the run without names, which must take under 10 minutes
-//   needsPeer  true if it runs only by name, beside another server
+//   needsPeer  true if it runs only by name, with another program
 //   run      async ({scale, report, serve, options}) => void
 // It multiplies its sizes by `scale`, starts servers with `serve`, and hands figures to `report` (support/report.js).
 
@@ -18,6 +18,7 @@ const USAGE = `usage: scripts/bench [NAME...] [OPTION...]
   --large            also run those that take long
   --scale F          multiply every size by F
   --serve-flag=FLAG  pass a flag to \`spanfold serve\`; repeatable
+  --release FILE     the program of the last release, to upgrade from
   --json FILE        write the figures there too
   --peer-url URL     the server to compare with, whose store is empty: its address,
   --peer-otlp URL      the address before /v1/traces, for Tempo,
@@ -33,7 +34,7 @@ const { values: options, positionals: names } = parseArgs({
     scale: { type: "string", default: "1" },
     "serve-flag": { type: "string", multiple: true, default: [] },
     ...Object.fromEntries(
-      ["json", "peer-url", "peer-otlp", "peer-pid", "peer-data"].map((name) => [name, { type: "string" }]),
+      ["json", "release", "peer-url", "peer-otlp", "peer-pid", "peer-data"].map((name) => [name, { type: "string" }]),
     ),
   },
 });

@@ -1,6 +1,6 @@
 // Time, CPU, memory and disk, as seen from outside a process.
 
-import { execFile, execFileSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -57,9 +57,9 @@ export async function settle(pid) {
   }
 }
 
-/** The blocks that its files take, without Spanfold's ballast. */
+/** The blocks that its files take, without Spanfold's ballast. Files may go meanwhile. */
 export function diskBytes(folder) {
-  return parseInt(execFileSync("du", ["--summarize", "--block-size=1", "--exclude=ballast", folder]));
+  return parseInt(spawnSync("du", ["--summarize", "--block-size=1", "--exclude=ballast", folder]).stdout);
 }
 
 /** Runs build/bench/NAME with a plan as JSON, and gives the JSON that it prints. */

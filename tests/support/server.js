@@ -32,9 +32,9 @@ export function scratchFolder() {
  * Starts the program, under the command `prefix` if given. `output` grows as it writes, and `exited` gives
  * `{code, signal, stdout, stderr}`.
  */
-export function launch(args, { env = {}, input, prefix = [], cwd } = {}) {
+export function launch(args, { env = {}, input, prefix = [], cwd, program = PROGRAM } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("SPANFOLD_"));
-  const [command, ...rest] = [...prefix, PROGRAM, ...args];
+  const [command, ...rest] = [...prefix, program, ...args];
   const child = spawn(command, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
   leftovers.processes.add(child);
   const output = { stdout: "", stderr: "" };
@@ -167,7 +167,11 @@ export async function startServer({ args = [], data = scratchFolder(), token, cl
     api: new Api(url, { token }),
     /** Runs a command against this server. */
     cli: (words, { env, ...rest } = {}) =>
-      run(words, { env: { SPANFOLD_URL: url, ...(token && { SPANFOLD_TOKEN: token }), ...env }, ...rest }),
+      run(words, {
+        program: options.program,
+        env: { SPANFOLD_URL: url, ...(token && { SPANFOLD_TOKEN: token }), ...env },
+        ...rest,
+      }),
     /** SIGTERM, which must end in a clean exit. */
     async stop() {
       if (ended && child.killed) return;

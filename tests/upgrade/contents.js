@@ -154,14 +154,3 @@ export async function questionsFor(api, now) {
   ];
   return [...paths.map((path) => ({ path })), { path: `activity/insights?to=${iso(now)}`, body: INSIGHTS }];
 }
-
-/** Each question with its `reply`, without the part that tells what the reply cost. */
-export async function answersOf(api, questions) {
-  const answers = [];
-  for (const { path, body } of questions) {
-    const reply = await api.expect(body ? "POST" : "GET", path, { body });
-    delete reply.meta;
-    answers.push({ path, body, reply });
-  }
-  return answers;
-}

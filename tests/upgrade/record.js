@@ -7,7 +7,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startServer } from "../support/server.js";
-import { ADMIN_TOKEN, answersOf, questionsFor, stock, TENANTS } from "./contents.js";
+import { answersOf } from "./answers.js";
+import { ADMIN_TOKEN, questionsFor, stock, TENANTS } from "./contents.js";
 
 const folder = process.argv[2];
 mkdirSync(folder, { recursive: true });

@@ -9,19 +9,10 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { GIVEN_CLUSTER, storeEnvironment } from "../support/clickhouse.js";
 import { ANY_PORTS, run, scratchFolder, startServer } from "../support/server.js";
-import { ADMIN_TOKEN, answersOf, telemetryOf, uploadActivity } from "./contents.js";
+import { answersOf, assertAnswers } from "./answers.js";
+import { ADMIN_TOKEN, telemetryOf, uploadActivity } from "./contents.js";
 
 const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
-
-/** A reply without the fields that were added after `recorded`. */
-function asRecorded(reply, recorded) {
-  if (reply === null || recorded === null || typeof reply !== "object" || typeof recorded !== "object") return reply;
-  // Attributes have no order to keep.
-  const placeOf = ({ key }) => recorded.findIndex((item) => item.key === key);
-  if (reply[0]?.key) reply = [...reply].sort((one, other) => placeOf(one) - placeOf(other));
-  if (Array.isArray(reply)) return reply.map((item, index) => asRecorded(item, recorded[index]));
-  return Object.fromEntries(Object.keys(recorded).map((key) => [key, asRecorded(reply[key], recorded[key])]));
-}
 
 /** Format 5's release took some percentiles one rank too low. These come from a new store that has the same spans. */
 function withPercentilesOf(fresh, recorded) {
@@ -47,14 +38,6 @@ function unpack(archive) {
   const data = scratchFolder();
   execFileSync("tar", ["-xzpf", archive, "--no-same-owner", "-C", data]);
   return data;
-}
-
-async function assertAnswers(api, recorded) {
-  for (const [index, { path, reply }] of (await answersOf(api, recorded)).entries()) {
-    // Format 5 lacks this table, so it must be empty.
-    reply.tables &&= reply.tables.filter(({ name, rows }) => name !== "project_features" || rows > 0);
-    assert.deepEqual({ [path]: asRecorded(reply, recorded[index].reply) }, { [path]: recorded[index].reply });
-  }
 }
 
 async function assertWhole(data, { recorded, tenants }) {
