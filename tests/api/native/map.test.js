@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { randomFractions } from "../../support/seed.js";
 import { startServer, until } from "../../support/server.js";
+import { edgeLines, plainMap } from "./plain_map.js";
 
 const HOUR = 3_600_000;
 const START = Math.floor(Date.now() / HOUR) * HOUR - 12 * HOUR;
@@ -33,47 +34,6 @@ function randomSpans(firstTrace, traces) {
   return spans;
 }
 
-function edgesOf(span, spans) {
-  const causes = ({ trace, id }) =>
-    spans.filter(
-      (other) =>
-        other.trace === trace &&
-        other.id === id &&
-        other.service !== span.service &&
-        Math.abs(other.start - span.start) <= HOUR,
-    );
-  const isConsumer = span.kind === "consumer";
-  const parents = causes({ trace: span.trace, id: span.parent });
-  const sources = parents.length === 0 && isConsumer ? span.links.flatMap(causes) : parents;
-  const edges = [
-    ...new Set(sources.map(({ service }) => `${service} ${span.service} ${isConsumer ? "message" : "call"}`)),
-  ];
-  const {
-    "db.system.name": name,
-    "db.system": system = name,
-    "db.namespace": space,
-    "server.address": place = space,
-  } = span.attributes;
-  if (span.kind === "client" && system) edges.push(`${span.service} ${place ? `${system}/${place}` : system} database`);
-  return edges;
-}
-
-function plainMap(spans, from, to, env) {
-  const counted = spans.filter(
-    ({ start, resource }) =>
-      start >= from && start < to && [undefined, resource["deployment.environment.name"]].includes(env),
-  );
-  const groups = new Map();
-  for (const span of counted)
-    for (const edge of edgesOf(span, spans)) groups.set(edge, [...(groups.get(edge) ?? []), span]);
-  return [...groups]
-    .map(([edge, all]) => {
-      const p95 = all.map((span) => span.duration).sort((a, b) => a - b)[Math.ceil(0.95 * all.length - 1e-9) - 1];
-      return `${edge} ${all.length} ${all.filter((span) => span.status === "error").length} ${p95}`;
-    })
-    .sort();
-}
-
 test("the map is the model's: at once, from kept hours, and after late spans and an erasure", async (t) => {
   const server = await startServer();
   t.after(() => server.stop());
@@ -84,10 +44,7 @@ test("the map is the model's: at once, from kept hours, and after late spans and
     for (const env of [undefined, undefined, "live"]) {
       const [from, to] = [START + Math.floor(random() * 2 * HOUR), START + Math.floor((4 + 3 * random()) * HOUR)];
       const { edges } = await ask(from, to, env && { env });
-      const lines = edges.map(
-        (edge) => `${edge.from} ${edge.to} ${edge.kind} ${edge.count} ${edge.errors} ${edge.p95_ns / 1e6}`,
-      );
-      assert.deepEqual(lines.sort(), plainMap(spans, from, to, env));
+      assert.deepEqual(edgeLines(edges), plainMap(spans, from, to, env));
     }
   };
 
