@@ -12,7 +12,7 @@ enum class TokenScope {
   kIngest,    // Sending telemetry, and nothing else.
   kRead,      // Querying one tenant's data.
   kAdmin,     // Everything within one tenant.
-  kOperator,  // Also what spans tenants, such as a backup. Only the configured admin token has it.
+  kOperator,  // Also what spans tenants, such as a backup. The configured admin token has it, and a proxy role may.
   kMonitor,   // The server's own figures, and nothing else. Only the configured metrics token has it.
   kBrowser,   // Sentry's ingest routes alone, so that the token is safe in a web page.
   kCi,        // What a pipeline does: uploading source maps, and recording deployments and incidents.

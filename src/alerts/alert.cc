@@ -17,7 +17,7 @@ json::object Alert::encode() const {
           {"link", link},
           {"trace", trace},
           {"labels", labels},
-          {"told", told}};
+          {"told", notified_receiver}};
 }
 
 Alert Alert::decode(const json::value& stored) {

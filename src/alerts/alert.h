@@ -27,7 +27,7 @@ struct Alert {
   std::string link;     // The path of the page that shows it.
   std::string trace;    // The id of an example; may be empty.
   json::object labels;
-  std::string told;  // The receiver that it was sent to as firing, if any.
+  std::string notified_receiver;  // The one that it was sent to as firing, if any.
 
   // As it is stored.
   json::object encode() const;

@@ -32,7 +32,7 @@ void add_silent_groups(store::Reader& reader, const Rule& rule, Timestamp time, 
   for (const auto& [group, last] : seen.last_seen) values.try_emplace(group, 0);
 }
 
-// A long window lacks too few late spans to be under half its limit by mistake.
+// Late spans are unlikely to double the value of a long window, so one under half its limit is measured once.
 bool needs_second_look(const Rule& rule, const Values& values) {
   const auto any = [&](const auto& test) { return std::ranges::any_of(values | std::views::values, test); };
   if (rule.is_below) return any([&](double value) { return rule.is_breached_by(value); });
@@ -72,7 +72,7 @@ std::vector<Fingerprint> new_among(store::Reader& reader, const Rule& rule, cons
 
 }  // namespace
 
-Findings judge_limit(store::Reader& reader, const Rule& rule, Timestamp time, SeenGroups& seen) {
+Findings evaluate_limit_rule(store::Reader& reader, const Rule& rule, Timestamp time, SeenGroups& seen) {
   const Window latest{time - rule.window, time};
   const Window earlier{latest.from - lateness_of(rule), time - lateness_of(rule)};
   const Gauge gauge(reader, rule, {earlier.from, latest.to});
@@ -93,8 +93,8 @@ Findings judge_limit(store::Reader& reader, const Rule& rule, Timestamp time, Se
   return findings;
 }
 
-Findings judge_news(store::Reader& reader, const Rule& rule, const std::map<std::string, Alert>& open, Timestamp since,
-                    const errors::Heirs& heirs) {
+Findings evaluate_group_rule(store::Reader& reader, const Rule& rule, const std::map<std::string, Alert>& open,
+                             Timestamp since, const errors::Heirs& heirs) {
   since = std::max(since, rule.created);
   const auto search = errors::Search::plan(reader, Window{}, rule.filter);
   const std::map<Fingerprint, Arrived> lately = arrivals_where(reader, search, sql("arrived >= {}", since));

@@ -24,11 +24,11 @@ struct SeenGroups {
 
 // A value above its limit counts in the window that ends now, or in the one that ends a little earlier, which late data
 // has had time to fill. A value below its limit must be so in both.
-Findings judge_limit(store::Reader& reader, const Rule& rule, Timestamp time, SeenGroups& seen);
+Findings evaluate_limit_rule(store::Reader& reader, const Rule& rule, Timestamp time, SeenGroups& seen);
 
 // For new groups and regressions. The values are counts of events. `open` are the rule's alerts, and `since` is the
 // earliest arrival that is news.
-Findings judge_news(store::Reader& reader, const Rule& rule, const std::map<std::string, Alert>& open, Timestamp since,
-                    const errors::Heirs& heirs);
+Findings evaluate_group_rule(store::Reader& reader, const Rule& rule, const std::map<std::string, Alert>& open,
+                             Timestamp since, const errors::Heirs& heirs);
 
 }  // namespace spanfold::alerts

@@ -26,7 +26,7 @@ void end_alert(Alert alert, Timestamp time, Changes& changes) {
   alert.state = State::kResolved;
   alert.since = time;
   changes.put(alert);
-  if (!alert.told.empty()) changes.enqueue(alert);
+  if (!alert.notified_receiver.empty()) changes.enqueue(alert);
 }
 
 // One rule's step from its open alerts to those that its findings call for.
@@ -62,9 +62,10 @@ class Step {
  private:
   void advance(Alert alert, double value, bool is_new) {
     const bool fires = alert.state == State::kPending && time_ - alert.since >= rule_.lasting;
-    // One that fired while its rule was muted is sent once the mute ends.
-    const bool tells = (fires || alert.state == State::kFiring) && alert.told.empty() && !rule_.receiver.empty() &&
-                       time_ >= rule_.muted_until;
+    // One that fired while its rule was muted is sent once the mute ends, and a rule's new receiver is
+    // notified_receiver too.
+    const bool tells = (fires || alert.state == State::kFiring) && alert.notified_receiver != rule_.receiver &&
+                       !rule_.receiver.empty() && time_ >= rule_.muted_until;
     if (!is_new && !fires && !tells && alert.value == value) return;
     if (fires) {
       alert.state = State::kFiring;
@@ -75,7 +76,7 @@ class Step {
     summarize(reader_.tenant(), rule_, alert);
     if (fires && ++detailed_ <= kMostDetailed) try_adding_details(alert);
     if (tells) {
-      alert.told = rule_.receiver;
+      alert.notified_receiver = rule_.receiver;
       changes_.enqueue(alert);
     }
     changes_.put(alert);
@@ -119,22 +120,22 @@ void Evaluator::evaluate(const Tenant& tenant, const std::stop_token& stop) {
   const Timestamp began = now();
   store::Reader book(store_, tenant, {.cancel = stop});
   const std::vector<Rule> rules = rules_of(book);
-  Standing standing = read_standing(book);
+  EvaluationState state = read_evaluation_state(book);
   std::map<std::string, SeenGroups> seen;
   Changes changes;
   bool has_news_rule = false;
   bool has_missed_news = false;
 
   for (const Rule& rule : rules) {
-    const OpenAlerts open = std::exchange(standing.open[rule.name], {});
+    const OpenAlerts open = std::exchange(state.open[rule.name], {});
     SeenGroups& groups = seen[rule.name] = seen_[tenant][rule.name];
     std::string trouble;
     try {
       store::Reader reader(store_, tenant, {.cancel = stop});
       const Timestamp time = now();
       const Findings findings = rule.has_limit()
-                                    ? judge_limit(reader, rule, time, groups)
-                                    : judge_news(reader, rule, open, standing.looked_at - kOverlap, heirs_);
+                                    ? evaluate_limit_rule(reader, rule, time, groups)
+                                    : evaluate_group_rule(reader, rule, open, state.looked_at - kOverlap, heirs_);
       Step(reader, rule, time, changes).take(open, findings);
       check_receiver(rule, receivers_);
     } catch (const Error& error) {
@@ -143,18 +144,17 @@ void Evaluator::evaluate(const Tenant& tenant, const std::stop_token& stop) {
       has_missed_news |= !rule.has_limit() && error.fault() != Fault::kInvalid;
     }
     has_news_rule |= !rule.has_limit();
-    if (std::exchange(standing.troubles[rule.name], "").empty() != trouble.empty())
-      changes.set_rule_trouble(rule.name, trouble);
+    if (std::exchange(state.troubles[rule.name], "") != trouble) changes.set_rule_trouble(rule.name, trouble);
   }
 
   // What is left is of rules that have gone.
-  for (const auto& [rule, open] : standing.open) {
+  for (const auto& [rule, open] : state.open) {
     for (const auto& [group, alert] : open) end_alert(alert, began, changes);
   }
-  for (const auto& [rule, trouble] : standing.troubles) {
+  for (const auto& [rule, trouble] : state.troubles) {
     if (!trouble.empty()) changes.set_rule_trouble(rule, "");
   }
-  if (has_news_rule && !has_missed_news && (!changes.empty() || began - standing.looked_at > kOverlap))
+  if (has_news_rule && !has_missed_news && (!changes.empty() || began - state.looked_at > kOverlap))
     changes.set_looked_at(began);
   changes.commit(store_, tenant);
   seen_[tenant] = std::move(seen);

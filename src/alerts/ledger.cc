@@ -14,7 +14,7 @@ namespace {
 //
 //   now/open/RULE/HASH        a pending or firing alert
 //   now/rule/RULE             why the rule can't be evaluated
-//   now/looked                Standing::looked_at
+//   now/looked                EvaluationState::looked_at
 //   now/receiver/NAME         why it takes nothing; kept in the default tenant
 //   past/COUNTDOWN/HASH       a resolved alert
 //   queue/NAME/TIME/HASH      a notification
@@ -33,8 +33,8 @@ json::value text_or_removal(std::string_view text) {
 
 std::string Notification::id(const Tenant& tenant) const { return TraceId{hash_fields(tenant.name(), key)}.hex(); }
 
-Standing read_standing(store::Reader& reader) {
-  Standing standing;
+EvaluationState read_evaluation_state(store::Reader& reader) {
+  EvaluationState standing;
   for (const auto& [key, body] : read_records(reader, store::kAlerts, under("now/"))) {
     if (std::string_view rule = key; strip_prefix(rule, "now/rule/"))
       standing.troubles[std::string(rule)] = body.at("detail").as_string();
@@ -109,7 +109,8 @@ void Changes::drop(const Alert& pending) { records_.push_back({open_key(pending)
 
 void Changes::enqueue(const Alert& alert) {
   records_.push_back(
-      {fmt::format("queue/{}/{:019}/{}", alert.told, unix_nanos(alert.since), hash_of(alert)), alert.encode()});
+      {fmt::format("queue/{}/{:019}/{}", alert.notified_receiver, unix_nanos(alert.since), hash_of(alert)),
+       alert.encode()});
 }
 
 void Changes::dequeue(const Notification& notification) { records_.push_back({notification.key}); }

@@ -23,19 +23,19 @@ struct Notification {
 // Something that keeps alerts from arriving.
 struct Trouble {
   Tenant tenant;
-  std::string rule;      // Empty for a receiver's.
-  std::string receiver;  // Likewise.
+  std::string rule;  // Either this or `receiver` is set.
+  std::string receiver;
   std::string reason;
 };
 
 // What an evaluation begins with.
-struct Standing {
+struct EvaluationState {
   std::map<std::string, std::map<std::string, Alert>> open;  // By rule and group.
   std::map<std::string, std::string> troubles;               // By rule.
   Timestamp looked_at;                                       // No earlier arrival of an error is news.
 };
 
-Standing read_standing(store::Reader& reader);
+EvaluationState read_evaluation_state(store::Reader& reader);
 // Those that have resolved, latest first.
 std::vector<Alert> read_history(store::Reader& reader, size_t most);
 // Oldest first.

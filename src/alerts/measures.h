@@ -4,11 +4,9 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "alerts/rule.h"
 #include "errors/search/search.h"
-#include "model/buckets.h"
 #include "store/reader.h"
 #include "traces/span_filter.h"
 
@@ -20,6 +18,8 @@ using Values = std::map<std::string, double>;
 // Measures a rule that has a limit. Groups without enough to measure are left out. Throws kTooCostly for too many.
 class Gauge {
  public:
+  static constexpr size_t kMostValues = 200'000;
+
   // `reach` holds every window that will be asked for.
   Gauge(store::Reader& reader, const Rule& rule, Window reach);
 
@@ -40,19 +40,5 @@ class Gauge {
 
 // How long a rule allows for data to arrive.
 Duration lateness_of(const Rule& rule);
-
-struct Preview {
-  struct Firing {
-    std::string group;
-    Window window;
-    double worst = 0;
-  };
-
-  std::vector<std::optional<double>> values;  // For each bucket, that of its worst group.
-  std::vector<Firing> firings;                // Oldest first.
-};
-
-// When a rule would have fired, judged on each bucket, which for one with a limit is as long as its window.
-Preview preview(store::Reader& reader, const Rule& rule, Window window, const Buckets& buckets);
 
 }  // namespace spanfold::alerts

@@ -109,8 +109,14 @@ void read_limit(Rule& rule) {
   }
   if (limits == 0) throw BadField("above", "the rule needs a limit: give `above` or `below`");
   rule.window = 5min;
-  read("window", [&](const json::value& value) { rule.window = duration_in(value, 1s); });
+  // An error takes up to 30 seconds to count, and must still be in the window at the next evaluation.
+  const Duration shortest = rule.on == Subject::kErrors && !rule.is_below ? 1min : 1s;
+  read("window", [&](const json::value& value) { rule.window = duration_in(value, shortest); });
   read("for", [&](const json::value& value) { rule.lasting = duration_in(value, 0s); });
+  read("min_count", [&](const json::value& value) {
+    if (!value.is_int64() || value.get_int64() < 0) fail(Fault::kInvalid, "give a whole number");
+    rule.min_count = std::max<int64_t>(1, value.get_int64());
+  });
   read("by", [&](const json::value& value) {
     rule.by = text_in(value);
     if (const query::Field field = rule.grouping(); rule.on == Subject::kErrors && field.name != "fingerprint")
@@ -132,7 +138,7 @@ Rule Rule::parse(std::string name, json::object written) {
   for (const auto& [key, value] : rule.written) {
     const std::string_view field = key;
     const bool is_of_limit = std::ranges::count(kLimitFields, field) > 0;
-    if (is_of_limit && !rule.has_limit() && field != "min_count")
+    if (is_of_limit && !rule.has_limit())
       throw BadField(field, fmt::format("`{}` is only for rules on spans or errors", field));
     if (!is_of_limit && std::ranges::count(kCommonFields, field) == 0)
       throw BadField(field, fmt::format("unknown field {}: use {}, {}", excerpt(field), fmt::join(kCommonFields, ", "),
@@ -141,10 +147,6 @@ Rule Rule::parse(std::string name, json::object written) {
   read("filters", [&](const json::value& value) { read_filters(value, rule); });
   read("receiver", [&](const json::value& value) { rule.receiver = text_in(value); });
   read("labels", [&](const json::value& value) { read_labels(value, rule); });
-  read("min_count", [&](const json::value& value) {
-    if (!value.is_int64() || value.get_int64() < 0) fail(Fault::kInvalid, "give a whole number");
-    rule.min_count = std::max<int64_t>(1, value.get_int64());
-  });
   if (rule.has_limit()) read_limit(rule);
   return rule;
 }

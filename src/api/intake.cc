@@ -7,17 +7,17 @@
 namespace spanfold::api {
 
 template <typename Batch>
-Batch& Intake::add_batch(const Services& services, const Tenant& tenant, store::Kept kind, auto&&... more) {
+Batch& Intake::add_batch(const Services& services, const Tenant& tenant, store::RetentionClass kind, auto&&... more) {
   auto batch = std::make_unique<Batch>(tenant, services.store.retention(kind), more...);
   return static_cast<Batch&>(*delivery_.batches.emplace_back(std::move(batch)));
 }
 
 Intake::Intake(const Services& services, const Tenant& tenant)
     : committer_(services.committer),
-      spans_(add_batch<traces::SpanBatch>(services, tenant, store::Kept::kSpans, tally(), services.shaper)),
-      errors_(add_batch<errors::ErrorBatch>(services, tenant, store::Kept::kErrors, tally(),
-                                            errors::Knowledge{&services.maps, &services.heirs})),
-      logs_(add_batch<logs::LogBatch>(services, tenant, store::Kept::kLogs)),
+      spans_(add_batch<traces::SpanBatch>(services, tenant, store::RetentionClass::kSpans, tally(), services.shaper)),
+      errors_(add_batch<errors::ErrorBatch>(services, tenant, store::RetentionClass::kErrors, tally(),
+                                            errors::GroupingContext{&services.maps, &services.heirs})),
+      logs_(add_batch<logs::LogBatch>(services, tenant, store::RetentionClass::kLogs)),
       keeps_all_logs_(services.settings.keeps_all_logs) {}
 
 void Intake::set_origin(const Origin& origin) {

@@ -45,7 +45,7 @@ class Intake final : public SpanSink, public LogSink, public ErrorSink {
 
  private:
   template <typename Batch>
-  Batch& add_batch(const Services& services, const Tenant& tenant, store::Kept kind, auto&&... more);
+  Batch& add_batch(const Services& services, const Tenant& tenant, store::RetentionClass kind, auto&&... more);
 
   ingest::Committer& committer_;
   ingest::Delivery delivery_;

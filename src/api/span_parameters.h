@@ -13,7 +13,7 @@ inline TraceId trace_id_from(std::string_view text) {
 }
 
 // An hour, or all time for a question about named traces.
-inline Duration default_span_window(const net::Parameters& parameters) {
+inline Duration default_window(const net::Parameters& parameters) {
   return parameters.peek("trace_id") ? net::kAllTime : std::chrono::hours(1);
 }
 
@@ -24,7 +24,7 @@ inline traces::SpanQuery span_query(net::Parameters& parameters, Window window) 
 
 // Reads the window too.
 inline traces::SpanQuery span_query(net::Parameters& parameters) {
-  return span_query(parameters, parameters.window(default_span_window(parameters)));
+  return span_query(parameters, parameters.window(default_window(parameters)));
 }
 
 }  // namespace spanfold::api

@@ -51,7 +51,7 @@ void store_demo_maps(store::Store& store) {
   std::vector<errors::UploadedMap> maps;
   for (const auto& [file, release, map] : demo::mapped_scripts())
     maps.push_back(errors::store_map(store, Tenant(), {file, release}, map));
-  errors::list_maps(store, Tenant(), maps);
+  errors::register_maps(store, Tenant(), maps);
 }
 
 void store_demo_rules(store::Store& store) {
@@ -74,7 +74,7 @@ void store_demo_teamwork(store::Store& store) {
   const traces::SpanPage slowest =
       list_spans(reader, traces::SpanQuery{lately}, traces::Order::kDuration, 1, std::nullopt);
   for (const traces::StoredSpan& span : slowest.spans.spans())
-    note("trace.pin", team::pin(store, Tenant(), span.sent.trace_id).trace_id.hex(), "");
+    note("trace.pin", team::pin(store, Tenant(), span.sent.trace_id, {}).trace_id.hex(), "");
   reader.select(sql("SELECT fingerprint FROM {} GROUP BY fingerprint ORDER BY count() DESC LIMIT 1",
                     errors::Search::plan(reader, Window{}).from(reader)),
                 [&](errors::Fingerprint group) {

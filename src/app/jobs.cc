@@ -5,8 +5,8 @@
 
 #include "access/tokens.h"
 #include "activity/layout/removal.h"
-#include "alerts/courier.h"
 #include "alerts/evaluator.h"
+#include "alerts/notifier.h"
 #include "base/size.h"
 #include "errors/sourcemaps/catalog.h"
 #include "settling/settler.h"
@@ -33,10 +33,10 @@ void add_alert_jobs(const api::Services& services, std::vector<Job>& jobs) {
                   .first_run = Periodic::kAtOnce});
   jobs.push_back({"expiring alerts", 1h, [&store](const std::stop_token&) { alerts::expire_history(store); }});
   for (const auto& [name, receiver] : settings.receivers) {
-    const auto courier = std::make_shared<alerts::Courier>(store, receiver, services.url, settings.alert_interval);
+    const auto notifier = std::make_shared<alerts::Notifier>(store, receiver, services.url, settings.alert_interval);
     const Duration pause =
         receiver.kind() == alerts::Receiver::Kind::kSlack ? 1s : std::min<Duration>(1s, settings.alert_interval / 2);
-    jobs.push_back({"sending alerts to " + name, pause, std::bind_front(&alerts::Courier::run, courier)});
+    jobs.push_back({"sending alerts to " + name, pause, std::bind_front(&alerts::Notifier::run, notifier)});
   }
 }
 

@@ -101,7 +101,7 @@ void Server::start() {
     settling::Settler(parts_->store).run({});
   }
   parts_->store.remember_retention();
-  parts_->health.check({});  // What came before may have taken so long that it would pass for silence.
+  parts_->health.check({});  // The start may have taken so long that the last check counts as timed out.
   parts_->scheduler.emplace(parts_->store.leases(),
                             all_jobs(parts_->services, options.jobs, parts_->demo ? &*parts_->demo : nullptr));
   if (options.grpc_listen)

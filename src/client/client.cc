@@ -45,7 +45,6 @@ void prepare(HttpTransfer& transfer, const Options& options, const Call& call) {
   transfer.add_header("Authorization", options.token.empty() ? "" : "Bearer " + options.token);
   transfer.add_header("X-Scope-OrgID", options.tenant);
   transfer.add_header("Content-Type", call.content_type);
-  transfer.add_header("Content-Encoding", call.content_encoding);
 }
 
 // Returns the server's refusal, if that is its answer. Throws when there is no whole answer.
@@ -95,14 +94,13 @@ std::string Client::send(const Call& call) {
 
 void Client::download(const Call& call, const std::function<void(std::string_view)>& consume) {
   for (Duration waited = 0s;;) {
-    HttpTransfer transfer(curl_.get(), with_query(options_.url + call.path, call.query), options_.ca_file,
-                          options_.cancel);
+    HttpTransfer transfer(curl_.get(), with_query(options_.url + call.path, call.query), options_.ca_file, {});
     prepare(transfer, options_, call);
     const std::optional<Error> refusal = perform(transfer, options_.url, consume);
     if (!refusal) return;
     waited += retry_after(transfer);
     if (!is_retryable(refusal->fault()) || waited > options_.retry_time) throw Error(*refusal);
-    if (!sleep_for(retry_after(transfer), options_.cancel)) fail(Fault::kCancelled, "the request was cancelled");
+    sleep_for(retry_after(transfer), {});
   }
 }
 

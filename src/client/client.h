@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,7 +23,6 @@ struct Options {
   std::string ca_file;  // Certificates to trust in place of the system's.
   // How long one call goes on retrying after a 429 or a 503.
   Duration retry_time = std::chrono::minutes(2);
-  std::stop_token cancel;
 };
 
 struct Call {
@@ -33,7 +31,6 @@ struct Call {
   Query query;
   std::string_view content_type;
   std::string_view body;
-  std::string_view content_encoding;
 };
 
 // Calls a server's API over one kept connection. Not thread-safe.

@@ -83,7 +83,7 @@ Recording::Outcome Recording::play_children(const Trace& trace, const Step& step
     }
     const Outcome played = play_step(trace, child, &pod, span.span_id, start);
     outcome.end = std::max(outcome.end, played.end);
-    if (!child.dispensable && outcome.failure.empty()) outcome.failure = played.failure;
+    if (!child.ignores_failure && outcome.failure.empty()) outcome.failure = played.failure;
   }
   outcome.end += pause;
   return outcome;

@@ -38,7 +38,7 @@ Step Step::alongside() && {
 }
 
 Step Step::best_effort() && {
-  dispensable = true;
+  ignores_failure = true;
   return std::move(*this);
 }
 

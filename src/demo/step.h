@@ -22,7 +22,7 @@ struct Field {
   std::string_view text_on_failure;  // Empty when a failure makes no difference.
 };
 
-struct Mishap {
+struct Failure {
   double chance = 0;
   std::string_view type;
   Pattern message;
@@ -40,8 +40,8 @@ struct Step {
 
   double chance = 1;
   bool concurrent = false;
-  bool dispensable = false;
-  Mishap mishap;
+  bool ignores_failure = false;
+  Failure mishap;
   Duration stall{};
 
   // It happens in this share of the traces.

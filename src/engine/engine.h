@@ -15,7 +15,7 @@ namespace spanfold::engine {
 
 // Decides a statement's limits (settings.h).
 enum class Workload {
-  kQuery,        // On behalf of a user: limited in time and memory, and yields to the others.
+  kQuery,        // On behalf of a user: limited in time and memory.
   kIngest,       // On the path of an acknowledgement.
   kControl,      // A small statement about the store itself, which answers at once or not at all.
   kMaintenance,  // Schema changes, exports and repairs, which take as long as they take.

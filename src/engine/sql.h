@@ -102,7 +102,7 @@ Sql sql(SqlLiteral text, const Arguments&... arguments) {
 }
 
 Sql join(std::span<const Sql> pieces, SqlLiteral separator);
-// In parentheses. Of no conditions, all hold and none does.
+// Joined by AND or OR, in parentheses. An empty list gives `true` for the first and `false` for the second.
 Sql all_of(const std::vector<Sql>& conditions);
 Sql any_of(const std::vector<Sql>& conditions);
 

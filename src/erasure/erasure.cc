@@ -1,12 +1,11 @@
 #include "erasure/erasure.h"
 
 #include <algorithm>
-#include <optional>
+#include <memory>
 #include <set>
 #include <vector>
 
 #include "activity/layout/removal.h"
-#include "base/overloaded.h"
 #include "base/pieces.h"
 #include "erasure/attribute_match.h"
 #include "store/dictionary.h"
@@ -20,7 +19,7 @@ namespace {
 using Counts = std::map<std::string, uint64_t>;
 using RowSets = std::vector<store::RowSet>;
 
-enum class Sites { kAll, kSpeakingForTrace };
+enum class Sites { kAll, kNamingUserOfTrace };
 
 // The rows of a table that carry an attribute. What its dictionary holds for a row is as much the row's as its columns.
 class Carriers {
@@ -37,7 +36,7 @@ class Carriers {
   std::vector<Sql> conditions(Sites sites = Sites::kAll) const {
     std::vector<Sql> any;
     for (const store::AttributeSite& site : table_.attributes) {
-      if (sites == Sites::kAll || site.speaks_for_trace) any.push_back(match_.at(site));
+      if (sites == Sites::kAll || site.names_user_of_trace) any.push_back(match_.at(site));
     }
     std::vector<Sql> conditions;
     for (const auto ids : pieces_of(entries_, kMostListedValues / std::max<size_t>(1, table_.references.size()))) {
@@ -55,8 +54,8 @@ class Carriers {
   std::vector<std::string> entries_;
 };
 
-bool speaks_for_traces(const store::Table* table) {
-  return std::ranges::any_of(table->attributes, &store::AttributeSite::speaks_for_trace);
+bool names_users_of_traces(const store::Table* table) {
+  return std::ranges::any_of(table->attributes, &store::AttributeSite::names_user_of_trace);
 }
 
 // Those that tell whose a trace is come last, so that an erasure which is cut short still finds the traces next time.
@@ -64,7 +63,7 @@ std::vector<const store::Table*> tables_with_attributes() {
   std::vector<const store::Table*> tables;
   std::ranges::copy_if(store::all_tables(), std::back_inserter(tables),
                        [](const store::Table* table) { return !table->attributes.empty(); });
-  std::ranges::stable_sort(tables, {}, speaks_for_traces);
+  std::ranges::stable_sort(tables, {}, names_users_of_traces);
   return tables;
 }
 
@@ -79,9 +78,9 @@ std::vector<TraceId> traces_of(store::Reader& reader, const std::vector<Carriers
   std::vector<TraceId> ids;
   for (const Carriers& carriers : all) {
     const store::Table& table = carriers.table();
-    if (!speaks_for_traces(&table)) continue;
+    if (!names_users_of_traces(&table)) continue;
     reader.select_streaming(sql("SELECT {0} FROM {1} GROUP BY {0} ORDER BY min(day)", Sql::name(table.trace_column),
-                                reader.from(table, any_of(carriers.conditions(Sites::kSpeakingForTrace)))),
+                                reader.from(table, any_of(carriers.conditions(Sites::kNamingUserOfTrace)))),
                             [&](TraceId id) { ids.push_back(id); });
   }
   std::set<TraceId> seen;
@@ -118,19 +117,21 @@ RowSets rows_of(store::Reader& reader, const AttributeValue& attribute, bool dry
   return sets;
 }
 
-// Every version of the records that have the value as a word of its own.
-void erase_quotes(const store::Eraser& eraser, store::Reader& reader, std::string_view value) {
+// Every version of the records that have the value as a word of their free text.
+RowSets records_quoting(store::Reader& reader, std::string_view value) {
+  RowSets sets;
   for (const store::Table* table : store::all_tables()) {
-    std::vector<std::string> keys;
-    for (const std::string_view member : table->quotes) {
+    std::set<std::string> found;
+    for (const std::string_view member : table->free_text_members) {
       const Sql quotes = sql(R"(match(JSONExtractString(body, {}), concat('(^|\\W)', regexpQuoteMeta({}), '($|\\W)')))",
                              member, value);
       reader.select(sql("SELECT DISTINCT key FROM {}", reader.from(*table, quotes)),
-                    [&](std::string key) { keys.push_back(std::move(key)); });
+                    [&](std::string key) { found.insert(std::move(key)); });
     }
-    for (const auto some : pieces_of(keys, kMostListedValues / 10))
-      eraser.erase(reader.tenant(), {table, sql("key IN {}", some)});
+    const std::vector keys(found.begin(), found.end());
+    for (const auto some : pieces_of(keys, kMostListedValues / 10)) sets.push_back({table, sql("key IN {}", some)});
   }
+  return sets;
 }
 
 RowSets all_rows() {
@@ -141,48 +142,71 @@ RowSets all_rows() {
   return sets;
 }
 
+// One method for each subject.
+class Run {
+ public:
+  Run(store::Store& store, const Tenant& tenant, bool dry_run, const std::stop_token& cancel)
+      : store_(store),
+        cancel_(cancel),
+        eraser_(dry_run ? nullptr : std::make_unique<store::Eraser>(store, cancel)),
+        reader_(store, tenant, {.cancel = cancel, .workload = engine::Workload::kMaintenance}) {}
+
+  Counts operator()(const User& user) {
+    take(records_quoting(reader_, user.id));
+    take(rows_of(reader_, user));
+    return finish();
+  }
+
+  Counts operator()(const AttributeValue& attribute) {
+    take(records_quoting(reader_, attribute.value));
+    take(rows_of(reader_, attribute, !eraser_));
+    return finish();
+  }
+
+  Counts operator()(const Author& author) {
+    const activity::Authored authored = activity::erase_user(store_, reader_.tenant(), author.id, !eraser_);
+    return {{"activity_events", authored.events},
+            {"activity_issues", authored.issues},
+            {"activity_merge_requests", authored.merge_requests}};
+  }
+
+  Counts operator()(WholeTenant) {
+    take(all_rows());
+    std::erase_if(counts_, [](const auto& table) { return table.second == 0; });
+    return finish();
+  }
+
+ private:
+  void take(const RowSets& sets) {
+    for (const store::RowSet& rows : sets) {
+      const uint64_t count = store::count_rows(store_, reader_.tenant(), rows, cancel_);
+      // The copies that pins keep are seldom worth a line.
+      if (count > 0 || rows.table->expires) counts_[std::string(rows.table->public_name())] += count;
+      if (eraser_) eraser_->erase(reader_.tenant(), rows);
+    }
+  }
+
+  // Removes what was worked out from the rows, and what only they referred to.
+  Counts finish() {
+    if (!eraser_) return counts_;
+    for (const store::Table* table : store::all_tables()) {
+      if (table->role == store::Role::kDerived) eraser_->erase(reader_.tenant(), {table});
+      if (table->dictionary != nullptr) sweep_dictionary(store_, *eraser_, reader_.tenant(), *table, cancel_);
+    }
+    return counts_;
+  }
+
+  store::Store& store_;
+  const std::stop_token cancel_;
+  const std::unique_ptr<store::Eraser> eraser_;  // Null in a dry run.
+  store::Reader reader_;
+  Counts counts_;
+};
+
 }  // namespace
 
 Counts erase(store::Store& store, const Tenant& tenant, const Erasure& erasure, const std::stop_token& cancel) {
-  std::optional<store::Eraser> eraser;
-  if (!erasure.dry_run) eraser.emplace(store, cancel);
-  store::Reader reader(store, tenant, {.cancel = cancel, .workload = engine::Workload::kMaintenance});
-
-  const auto erase_sets = [&](const RowSets& sets) {
-    Counts counts;
-    for (const store::RowSet& rows : sets) {
-      const uint64_t count = store::count_rows(store, tenant, rows, cancel);
-      // The copies that pins keep are seldom worth a line.
-      if (count > 0 || rows.table->expires) counts[std::string(rows.table->public_name())] += count;
-      if (eraser) eraser->erase(tenant, rows);
-    }
-    for (const store::Table* table : store::all_tables()) {
-      if (eraser && table->role == store::Role::kDerived) eraser->erase(tenant, {table});
-      if (eraser && table->dictionary != nullptr) sweep_dictionary(store, *eraser, tenant, *table, cancel);
-    }
-    return counts;
-  };
-  return std::visit(Overloaded{[&](const User& user) {
-                                 if (eraser) erase_quotes(*eraser, reader, user.id);
-                                 return erase_sets(rows_of(reader, user));
-                               },
-                               [&](const AttributeValue& attribute) {
-                                 if (eraser) erase_quotes(*eraser, reader, attribute.value);
-                                 return erase_sets(rows_of(reader, attribute, erasure.dry_run));
-                               },
-                               [&](const Author& author) {
-                                 const activity::Authored authored =
-                                     activity::erase_user(store, tenant, author.id, erasure.dry_run);
-                                 return Counts{{"activity_events", authored.events},
-                                               {"activity_issues", authored.issues},
-                                               {"activity_merge_requests", authored.merge_requests}};
-                               },
-                               [&](WholeTenant) {
-                                 Counts counts = erase_sets(all_rows());
-                                 std::erase_if(counts, [](const auto& table) { return table.second == 0; });
-                                 return counts;
-                               }},
-                    erasure.subject);
+  return std::visit(Run(store, tenant, erasure.dry_run, cancel), erasure.subject);
 }
 
 }  // namespace spanfold::erasure

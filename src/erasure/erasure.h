@@ -28,7 +28,7 @@ struct Author {
   int64_t id = 0;
 };
 
-// All but what says who may come in and what may not.
+// All of a tenant's data but its tokens and its list of erased users.
 struct WholeTenant {};
 
 struct Erasure {

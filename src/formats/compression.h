@@ -18,7 +18,7 @@ Compression compression_named(std::string_view content_encoding);
 Compression compression_of(std::string_view start);
 
 // Throws kInvalid for damaged input, and kTooLarge as soon as the result passes `limit`.
-std::string decompress(std::string_view bytes, Compression compression, size_t limit = kLargestBody);
+std::string decompress(std::string_view bytes, Compression compression, size_t limit);
 
 // Bytes that come a piece at a time.
 class ByteStream {

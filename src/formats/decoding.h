@@ -69,7 +69,7 @@ struct Decoding {
   AttributeList inner_attributes{past_limit};  // For a list that is read whole while the item's own is still open.
 
  private:
-  // Nearly every text is, and this is most of the cost of decoding, so it goes a word at a time.
+  // Nearly all text is ASCII, and this check is most of the cost of decoding, so it reads eight bytes at a time.
   static bool is_ascii(std::string_view bytes) {
     uint64_t bits = 0;
     const auto word_at = [&](size_t offset) {

@@ -24,6 +24,7 @@ struct RowKey {
   Uint128 identity;  // A hash of every field that a repeat shares, the tenant and the time among them.
   Uint128 locator;   // Whatever helps the table to find the row: a trace id, a fingerprint.
   Timestamp time;
+  bool has_time_of_arrival = false;  // It was sent without a time, so a repeat has another.
 };
 
 // A table whose rows may be sent twice but are stored once.

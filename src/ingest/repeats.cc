@@ -82,7 +82,8 @@ void Repeats::ask_store(store::Reader& reader, std::span<const Batch* const> bat
   std::vector<RowKey> suspects;
   for (const Batch* batch : batches) {
     for (const RowKey& key : batch->keys()) {
-      if (key.time <= minutes.at(minute_of(key.time)).horizon || remembers(key.identity)) suspects.push_back(key);
+      if (key.has_time_of_arrival || key.time <= minutes.at(minute_of(key.time)).horizon || remembers(key.identity))
+        suspects.push_back(key);
     }
   }
   for (const auto keys : pieces_of(suspects, kMostListedValues)) {

@@ -90,14 +90,12 @@ size_t TableWriter::write_alone(const Batch& batch, bool ran_out_of_memory) {
   constexpr size_t kMostPieces = 16;
   const size_t rows = batch.keys().size();
   size_t written = 0;
-  const auto fits_in = [&](size_t pieces) {
-    return fits_in_memory(batch, (rows + pieces - 1) / pieces, rows, written);
-  };
+  const auto fits_in = [&](size_t pieces) { return try_insert(batch, (rows + pieces - 1) / pieces, rows, written); };
   if ((!ran_out_of_memory && fits_in(1)) || fits_in(kMostPieces / 4) || fits_in(kMostPieces)) return written;
 
   // Other work may have had the memory. If so, even a single ordinary row fails, or else the pieces fit by now.
   const bool has_huge_rows = batch.bytes() / rows > store_.options().limits.memory / 256;
-  if (!has_huge_rows && !fits_in_memory(batch, 1, 1, written)) {
+  if (!has_huge_rows && !try_insert(batch, 1, 1, written)) {
     throw engine::OutOfMemory("the store is short of memory: send again shortly, or raise --max-memory");
   }
   if (fits_in(kMostPieces)) return written;
@@ -105,9 +103,10 @@ size_t TableWriter::write_alone(const Batch& batch, bool ran_out_of_memory) {
 }
 
 // Inserts up to `most_rows` of the rows that are not stored yet, and adds their number to `written`.
-bool TableWriter::fits_in_memory(const Batch& batch, size_t rows_per_insert, size_t most_rows, size_t& written) {
+bool TableWriter::try_insert(const Batch& batch, size_t rows_per_insert, size_t most_rows, size_t& written) {
   try {
     const std::vector<uint32_t> new_rows = select_new({{&batch}}).front();
+    if (new_rows.empty()) insert({{&batch}}, {});
     for (auto rest = std::span(new_rows).first(std::min(most_rows, new_rows.size())); !rest.empty();) {
       const auto piece = rest.first(std::min(rows_per_insert, rest.size()));
       insert({{&batch}}, std::array{batch.encode(piece)});

@@ -34,7 +34,7 @@ class TableWriter {
   Selections select_new(std::span<const Batch* const> batches);
   std::vector<Written> write_together(std::span<const Batch* const> batches);
   size_t write_alone(const Batch& batch, bool ran_out_of_memory);
-  bool fits_in_memory(const Batch& batch, size_t rows_per_insert, size_t most_rows, size_t& written);
+  bool try_insert(const Batch& batch, size_t rows_per_insert, size_t most_rows, size_t& written);
 
   store::Store& store_;
   const Target& target_;

@@ -50,7 +50,7 @@ void LogBatch::add(const LogRecord& record, const Origin& origin) {
   add_resource(origin.resource);
   const auto id = static_cast<uint64_t>(hash_fields(hash_of(record), resource_hash_, record.occurrence));
   const Timestamp time = record.time == kEarliest ? arrival() : record.time;
-  add_row({log_identity(tenant(), record.trace_id, id), record.trace_id.value, time});
+  add_row({log_identity(tenant(), record.trace_id, id), record.trace_id.value, time, record.time == kEarliest});
   trace_id_.add(record.trace_id);
   time_.add(time);
   id_.add(id);

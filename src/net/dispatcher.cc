@@ -12,7 +12,7 @@ namespace {
 // The socket's own buffer takes a reply of this size at once.
 constexpr uint64_t kSmallReply = 64 * kKiB;
 
-constexpr uint64_t kLargestBodyOfStranger = 2 * kMiB;
+constexpr uint64_t kLargestUnauthenticatedBody = 2 * kMiB;
 
 void drop_body(Exchange& exchange) {
   std::string().swap(exchange.request.body);
@@ -50,8 +50,9 @@ Dispatcher::Dispatcher(Routes routes, Handler pages, const Gate& gate, Budgets& 
 
 void Dispatcher::admit(Exchange& exchange) const {
   exchange.route = &router_.find(exchange.request);
-  gate_.admit(exchange.request, exchange.route->scope);
-  if (is_for_telemetry(exchange.route->scope) && !exchange.request.awaits_key) check_rates(exchange);
+  exchange.request.largest_body = budgets_.largest_body;
+  gate_.admit(exchange.request, *exchange.route);
+  if (is_for_telemetry(exchange.route->scope) && !exchange.request.authenticates_by_body) check_rates(exchange);
 }
 
 void Dispatcher::check_rates(Exchange& exchange) const {
@@ -81,9 +82,9 @@ void Dispatcher::make_room(Exchange& exchange, uint64_t size) const {
     fail(Fault::kTooLarge, "the body is over {}, as sent or decompressed: send it in smaller parts{}",
          format_size(budgets_.largest_body), budgets_.largest_body < kLargestBody ? ", or raise --max-memory" : "");
   }
-  if (exchange.request.awaits_key && size > kLargestBodyOfStranger) {
+  if (exchange.request.authenticates_by_body && size > kLargestUnauthenticatedBody) {
     fail(Fault::kUnauthorized, "a body of over {} needs its token before it, such as an envelope's ?sentry_key=",
-         format_size(kLargestBodyOfStranger));
+         format_size(kLargestUnauthenticatedBody));
   }
   // No route that is open to all reads a body, and strangers must not take the senders' room.
   exchange.route->scope == TokenScope::kNone ? drop_body(exchange) : exchange.arriving.resize(size);
@@ -103,7 +104,7 @@ void Dispatcher::run(std::shared_ptr<Exchange> exchange, Respond respond) {
   traffic_.begin(name);
   Respond counted = [this, exchange, name, respond = std::move(respond), began = Clock::now()](Outcome outcome) {
     exchange->working.release();
-    outcome = with_room_to_leave(*exchange, std::move(outcome));
+    outcome = reserve_reply_memory(*exchange, std::move(outcome));
     traffic_.end(name, outcome ? outcome->status : http_status(outcome.error().fault()), Clock::now() - began);
     if (!outcome) note_refusal(*exchange, http_status(outcome.error().fault()), outcome.error().what());
     if (outcome && outcome->status == 405) note_refusal(*exchange, 405, "this route takes another method");
@@ -122,8 +123,9 @@ void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
   Outcome outcome;
   try {
     if (route.scope == TokenScope::kRead && request.cancel.stop_requested()) fail(Fault::kCancelled, "the caller left");
-    undo_encoding(exchange);
-    if (request.awaits_key) {
+    decompress_body(exchange, formats::compression_named(request.header("content-encoding")));
+    if (route.unwrap != nullptr) decompress_body(exchange, route.unwrap(request.body));
+    if (request.authenticates_by_body) {
       gate_.admit_by_body(request, route.scope);
       if (is_for_telemetry(route.scope)) check_rates(exchange);
     }
@@ -141,9 +143,8 @@ void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
 }
 
 // The result takes its room as it grows, so bodies that are small on the wire can't outgrow the budget.
-void Dispatcher::undo_encoding(Exchange& exchange) const {
+void Dispatcher::decompress_body(Exchange& exchange, formats::Compression compression) const {
   Request& request = exchange.request;
-  const auto compression = formats::compression_named(request.header("content-encoding"));
   if (compression == formats::Compression::kNone || request.body.empty()) return;
   formats::MemoryStream packed(request.body);
   const auto pieces = formats::decompressing(packed, compression);
@@ -155,7 +156,7 @@ void Dispatcher::undo_encoding(Exchange& exchange) const {
   request.body = std::move(body);
 }
 
-Outcome Dispatcher::with_room_to_leave(Exchange& exchange, Outcome outcome) const {
+Outcome Dispatcher::reserve_reply_memory(Exchange& exchange, Outcome outcome) const {
   if (!outcome || outcome->body.size() <= kSmallReply) return outcome;
   try {
     // A reply of any size can go out, and no single one keeps the others waiting.

@@ -49,8 +49,8 @@ class Dispatcher {
   void check_rates(Exchange& exchange) const;
   void charge(const Request& request) const;
   void handle(Exchange& exchange, const Respond& respond);
-  void undo_encoding(Exchange& exchange) const;
-  Outcome with_room_to_leave(Exchange& exchange, Outcome outcome) const;
+  void decompress_body(Exchange& exchange, formats::Compression compression) const;
+  Outcome reserve_reply_memory(Exchange& exchange, Outcome outcome) const;
   void note_refusal(const Exchange& exchange, unsigned status, std::string_view reason);
   WorkerPool& pool_for(TokenScope scope);
 

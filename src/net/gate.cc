@@ -54,9 +54,7 @@ std::string_view secret_of(const Request& request, TokenScope needed) {
   return is_for_telemetry(needed) ? sentry_key_of(request) : "";
 }
 
-std::string_view signature_on(const Request& request) {
-  return request.path.starts_with("/api/v1/activity/webhooks/github") ? request.header("x-hub-signature-256") : "";
-}
+std::string_view signature_on(const Request& request) { return request.header("x-hub-signature-256"); }
 
 std::string token_for(TokenScope needed) {
   if (needed == TokenScope::kOperator) return "the server's --admin-token";
@@ -91,7 +89,8 @@ Gate::Gate(GateOptions options, const access::Tokens& tokens) : options_(std::mo
   }
 }
 
-void Gate::admit(Request& request, TokenScope needed) const {
+void Gate::admit(Request& request, const Route& route) const {
+  const TokenScope needed = route.scope;
   if (!tokens_.required()) check_host(request);
   check_site(request, needed);
   if (needed == TokenScope::kNone) return;
@@ -99,9 +98,9 @@ void Gate::admit(Request& request, TokenScope needed) const {
   if (!tokens_.required()) return let_in(request, {.scope = TokenScope::kOperator});
   if (is_from_person(request)) return admit_person(request, needed);
   const std::string_view secret = secret_of(request, needed);
-  request.awaits_key = secret.empty() && (needed == TokenScope::kBrowser ||
-                                          (needed == TokenScope::kCi && !signature_on(request).empty()));
-  if (!request.awaits_key) let_in(request, authenticate(secret, needed));
+  request.authenticates_by_body =
+      secret.empty() && (needed == TokenScope::kBrowser || (route.takes_signature && !signature_on(request).empty()));
+  if (!request.authenticates_by_body) let_in(request, authenticate(secret, needed));
 }
 
 // The proxy goes by a cookie, which a browser also sends with what a page of another site posts.
@@ -129,7 +128,7 @@ void Gate::admit_person(Request& request, TokenScope needed) const {
 }
 
 void Gate::admit_by_body(Request& request, TokenScope needed) const {
-  request.awaits_key = false;
+  request.authenticates_by_body = false;
   if (needed == TokenScope::kBrowser)
     return let_in(request, authenticate(formats::sentry_key_in(request.body), needed));
   const auto signer =
@@ -141,6 +140,7 @@ void Gate::admit_by_body(Request& request, TokenScope needed) const {
 }
 
 std::optional<Tenant> Gate::sender_of(const Request& request) const try {
+  if (request.scope != TokenScope::kNone) return request.tenant;
   if (tokens_.required()) {
     const std::optional<access::Token> token = tokens_.find(secret_of(request, TokenScope::kIngest));
     if (!token) return std::nullopt;

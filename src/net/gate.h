@@ -5,8 +5,7 @@
 
 #include "access/proxy.h"
 #include "access/tokens.h"
-#include "net/reply.h"
-#include "net/request.h"
+#include "net/route.h"
 
 namespace spanfold::net {
 
@@ -25,8 +24,8 @@ class Gate {
 
   // Sets the request's tenant, scope and viewer from its head, or throws.
   // Through Sentry's `tunnel`, the only key is in the body, and GitHub signs the body: such a request is let in as far
-  // as `awaits_key`.
-  void admit(Request& request, TokenScope needed) const;
+  // as `authenticates_by_body`.
+  void admit(Request& request, const Route& route) const;
   // Finishes that, once the body is there.
   void admit_by_body(Request& request, TokenScope needed) const;
 

@@ -24,11 +24,12 @@ struct Request {
   std::map<std::string, std::string, std::less<>> segments;  // What the route's `{name}` parts matched, decoded.
   std::map<std::string, std::string, std::less<>> headers;   // By lower-case name.
   Parameters parameters;
-  std::string body;  // Its Content-Encoding is undone.
+  std::string body;                      // Its Content-Encoding is undone.
+  uint64_t largest_body = kLargestBody;  // What a handler that unpacks it further may take.
 
   Tenant tenant;
   TokenScope scope = TokenScope::kNone;  // What the caller may do.
-  bool awaits_key = false;               // The caller isn't known yet (gate.h).
+  bool authenticates_by_body = false;    // The caller isn't known yet (gate.h).
   std::string who;                       // The caller, for the record.
   std::vector<Tenant> own_tenants;       // Only of a person whom the proxy has signed in, and then never empty.
   std::optional<std::string> viewer;     // Whom the token is bound to: a user id, or `anonymous`.

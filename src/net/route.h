@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "formats/compression.h"
 #include "net/reply.h"
 #include "net/request.h"
 
@@ -30,8 +31,12 @@ struct Route {
   std::variant<Handler, DeferredHandler> handler;
   // For a protocol that has its own format of errors. By default, `error_reply`.
   Reply (*format_error)(const Request&, const Error&) = nullptr;
-  // Of the routes that stand in for the table's: whether what they refuse may have been telemetry.
+  // Of the fallback routes: what they refuse may be misdirected telemetry, which the status page lists.
   bool may_be_telemetry = false;
+  // For a protocol that packs bodies without saying so: leaves the compressed bytes, and gives their compression.
+  formats::Compression (*unwrap)(std::string& body) = nullptr;
+  // Its caller may sign the body, as GitHub does, in place of sending a token.
+  bool takes_signature = false;
 };
 
 using Routes = std::vector<Route>;

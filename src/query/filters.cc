@@ -40,7 +40,8 @@ Predicate parse_choice(const Term& term, const Key& key) {
   if (matches.parts.empty() && term.op != Operator::kContains) {
     fail(Fault::kInvalid, "{} must be one of {}, not {}", term.key, fmt::join(key.values, ", "), excerpt(term.value));
   }
-  return {matches};
+  // A test that nothing passes still names its key, which the key's own facet goes by.
+  return matches.parts.empty() ? Predicate{Test{{term.key}, Comparison::kContains, wanted}} : Predicate{matches};
 }
 
 Predicate parse_bound(const Term& term, const Key& key) {

@@ -39,7 +39,6 @@ enum class Comparison {
   kAtMost,
   kAbove,
   kBelow,
-  kAmong,  // Of a list.
   // These take a typed operand.
   kDiffers,
   kMatches,  // A regular expression.
@@ -55,7 +54,7 @@ struct Number {
 };
 
 // With a typed value, a test means what it does in TraceQL (traceql/operators.h).
-using Operand = std::variant<std::string, Number, Duration, TraceId, SpanId, std::vector<uint64_t>, traceql::Value>;
+using Operand = std::variant<std::string, Number, Duration, TraceId, SpanId, traceql::Value>;
 
 struct Test {
   Field field;

@@ -22,8 +22,6 @@ Sql sign_of(Comparison comparison) {
       return sql(">");
     case Comparison::kBelow:
       return sql("<");
-    case Comparison::kAmong:
-      return sql("IN");
     case Comparison::kDiffers:
       return sql("!=");
     default:

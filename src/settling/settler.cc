@@ -24,7 +24,7 @@ using Reported = std::pair<Timestamp, TraceId>;
 // How long a trace's missing spans are waited for.
 constexpr Duration kLongestWait = 11min;
 constexpr size_t kRememberedSeconds = 1'000;
-// Errors of one trace that are further apart aren't compared.
+// Errors of one trace that are further apart may not be compared.
 constexpr Duration kReach = 2h;
 constexpr size_t kTracesAtOnce = 10'000;
 constexpr size_t kMostWatched = 200'000;

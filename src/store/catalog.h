@@ -53,7 +53,7 @@ bool can_rewrite(engine::Engine& shard, std::string_view table);
 // new version in one step, rollups and all. Cancelling ends the wait, not the work; so does a crash.
 void mutate(engine::Engine& shard, std::string_view table, const Sql& commands, const std::stop_token& cancel);
 
-// Whether some replica of the shard has a row that passes `condition`. Rewriting a table is dear, so look first.
+// Whether some replica of the shard has a row that passes `condition`. Rewriting a table is expensive, so look first.
 bool holds_any(engine::Engine& shard, const Table& table, const Sql& condition, const std::stop_token& cancel);
 
 // What `SELECT count() FROM ...` gives.

@@ -78,6 +78,7 @@ void sweep_dictionary(Store& store, const Eraser& eraser, const Tenant& tenant, 
     sweep.hold(std::chrono::hours(1), cancel);
     const std::vector<std::string> unused = find_unused(reader, table, of_day);
     for (const auto some : pieces_of(unused, kMostListedValues)) {
+      sweep.check();
       eraser.erase(tenant, {table.dictionary, sql("{} AND id IN {}", of_day, some)});
     }
     store.entry_cache().clear();

@@ -22,7 +22,8 @@ struct EntryKey {
   auto operator<=>(const EntryKey&) const = default;
 };
 
-// Call it once the rows that refer to `keys` are stored. The entries that it doesn't name are there to stay.
+// The keys that the dictionary lacks, which the caller must write again. Call it after storing the rows that refer to
+// them.
 std::vector<EntryKey> find_lost_entries(Store& store, const Table& dictionary, std::span<const EntryKey> keys);
 
 // Deletes the tenant's entries that no row of `table` refers to. Commits wait meanwhile, a day at a time.

@@ -124,6 +124,11 @@ bool Lease::try_hold() {
   return is_first_ && leases_.has_ticket(name_);
 }
 
+void Lease::check() const {
+  if (leases_.node_ != nullptr && !leases_.has_ticket(name_))
+    fail(Fault::kUnavailable, "the lease on {} has lapsed, as ClickHouse didn't answer: try again", name_);
+}
+
 void Lease::hold(Duration timeout, const std::stop_token& cancel) {
   using namespace std::chrono_literals;
   const auto deadline = Leases::Clock::now() + timeout;

@@ -69,6 +69,8 @@ class Lease {
   bool try_hold();
   // Waits for it. Throws kUnavailable past the timeout, and kCancelled.
   void hold(Duration timeout, const std::stop_token& cancel = {});
+  // Throws kUnavailable if it has lapsed since `hold`.
+  void check() const;
 
  private:
   Leases& leases_;

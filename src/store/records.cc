@@ -1,5 +1,6 @@
 #include "store/records.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/pieces.h"
@@ -35,11 +36,16 @@ std::optional<json::value> find_record(Reader& reader, const Table& table, std::
 
 void write_records(Store& store, const Tenant& tenant, const Table& table, std::span<const Record> records) {
   if (records.empty()) return;
+  // Later than every earlier write, even from a server whose clock is ahead.
+  Timestamp changed = now();
+  Reader reader(store, tenant, {.workload = engine::Workload::kIngest});
+  reader.select(sql("SELECT max(changed) + 1 FROM {}", reader.from(table)),
+                [&](Timestamp next) { changed = std::max(changed, next); });
   RecordBlock block;
   for (const auto& [key, body] : records) {
     block.tenant.add(tenant.name());
     block.key.add(key);
-    block.changed.add(now());
+    block.changed.add(changed++);
     block.body.add(to_text(body));
   }
   store.engine().insert(table.name, std::array{block.encode()});

@@ -43,14 +43,14 @@ void Store::remember_retention() {
   reload_retention();
 }
 
-OwnRetentions Store::own_retentions() const {
+RetentionOverrides Store::retention_overrides() const {
   const std::scoped_lock lock(retention_mutex_);
   return own_retentions_;
 }
 
 Duration Store::reload_retention() {
   if (const std::optional<Duration> remembered = read_retention(*engine_)) retention_ = *remembered;
-  OwnRetentions own = read_own_retentions(*engine_);
+  RetentionOverrides own = read_own_retentions(*engine_);
   const std::scoped_lock lock(retention_mutex_);
   own_retentions_ = std::move(own);
   return retention_;

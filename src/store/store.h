@@ -49,11 +49,13 @@ class Store {
   std::vector<Day> unconverted_days() const;
   void reload_unconverted_days();
 
-  Duration retention(Kept kind = Kept::kSpans) const { return age_of(kind, retention_, own_retentions()); }
-  OwnRetentions own_retentions() const;
-  // Makes that the store's own, for later starts and for the other servers of a cluster.
+  Duration retention(RetentionClass kind = RetentionClass::kSpans) const {
+    return age_of(kind, retention_, retention_overrides());
+  }
+  RetentionOverrides retention_overrides() const;
+  // Saves those in the store, for later starts and for the other servers of a cluster.
   void remember_retention();
-  // Takes over what another server has made the store's own since, and returns it.
+  // Takes over what another server has saved since, and returns it.
   Duration reload_retention();
 
  private:
@@ -63,7 +65,7 @@ class Store {
   const Options options_;
   std::atomic<Duration> retention_;
   mutable std::mutex retention_mutex_;
-  OwnRetentions own_retentions_;            // Guarded by retention_mutex_.
+  RetentionOverrides own_retentions_;       // Guarded by retention_mutex_.
   std::optional<DataDirectory> directory_;  // Outlives the engine that it is locked for.
   std::unique_ptr<engine::Engine> engine_;
   mutable std::mutex unconverted_mutex_;

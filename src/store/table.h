@@ -25,18 +25,19 @@ struct View {
   std::string_view name;
 };
 
+// How backups and erasure treat a table.
 enum class Role {
   kData,         // Tenants' rows.
   kDictionary,   // What the rows of another table have in common. A row goes once none of them refers to it.
   kDerived,      // Worked out from other rows. It is not backed up, and any erasure clears its tenant's.
-  kProgress,     // How far their other rows have come. A backup has it first, so that it claims nothing that they lack.
-  kPermissions,  // Who may come in, and what may not. It outlasts the erasure of its tenant.
+  kProgress,     // A sync's cursor. It is backed up first, so that a restored cursor is never ahead of the rows.
+  kPermissions,  // Tokens and the list of erased users, which outlast the erasure of their tenant.
   kSettings,     // Of the whole store. A restore replaces them.
   kBookkeeping,  // Of this copy of the store. It is not backed up.
 };
 
 // Which retention a table follows.
-enum class Kept { kSpans, kErrors, kLogs };
+enum class RetentionClass { kSpans, kErrors, kLogs };
 
 // A row's own time, as the column that the table's index can follow.
 struct TimeColumn {
@@ -57,7 +58,7 @@ struct AttributeSite {
   Form form;
   std::string_view column;
   std::string_view member;
-  bool speaks_for_trace = false;  // A user who is named here is the user of the row's whole trace.
+  bool names_user_of_trace = false;  // A user who is named here is the user of the row's whole trace.
 };
 
 // Where a row names one of GitLab's users, and how that is wiped. `{users:Array(Int64)}` is bound.
@@ -76,7 +77,7 @@ struct Table {
   bool replaces_rows = false;   // A merge may fold several rows into one.
 
   bool expires = false;  // It is partitioned by the column `day`, and retention drops whole days.
-  Kept kept_as = Kept::kSpans;
+  RetentionClass retention_class = RetentionClass::kSpans;
   bool is_expendable = false;  // Past --max-disk, all its days go before any other row does.
   TimeColumn time;
 
@@ -94,8 +95,8 @@ struct Table {
   std::span<const AttributeSite> attributes;
   std::string_view trace_column;
   Authorship authorship;
-  // Members of a record that may quote telemetry. It goes when a value that one of them has is erased.
-  std::span<const std::string_view> quotes;
+  // A record's members with free text. The record is deleted when one of them has an erased value as a word.
+  std::span<const std::string_view> free_text_members;
 
   std::string_view public_name() const { return shown_as.empty() ? name : shown_as; }
   bool has_tenants() const { return role != Role::kSettings && role != Role::kBookkeeping; }

@@ -30,9 +30,9 @@ constexpr std::array kSpanRollups{&kTraceSummary, &kResourceFacets,  &kFacetsDai
 constexpr std::array kSpanViews{&kTraceTicks, &kTraceSummaryFromRaw};
 // A link's attributes tell of another trace, and a scope's of none.
 constexpr auto kSpanAttributes = std::to_array<AttributeSite>({
-    {.form = Form::kColumns, .speaks_for_trace = true},
-    {.form = Form::kJson, .column = "resource", .speaks_for_trace = true},
-    {.form = Form::kJsonList, .column = "extras", .member = "events", .speaks_for_trace = true},
+    {.form = Form::kColumns, .names_user_of_trace = true},
+    {.form = Form::kJson, .column = "resource", .names_user_of_trace = true},
+    {.form = Form::kJsonList, .column = "extras", .member = "events", .names_user_of_trace = true},
     {.form = Form::kJsonList, .column = "extras", .member = "links"},
     {.form = Form::kJsonItem, .column = "scope"},
 });
@@ -118,7 +118,7 @@ constexpr Table kLogs{.name = "trace_logs",
                       .shown_as = "logs",
                       .sharded_by = "trace_id",
                       .expires = true,
-                      .kept_as = Kept::kLogs,
+                      .retention_class = RetentionClass::kLogs,
                       .is_expendable = true,
                       .time = {"time", 1ns},
                       .attributes = kLogAttributes,
@@ -129,7 +129,7 @@ constexpr Rollup kErrorVersions{"error_versions", 24h, kVersionColumns};
 constexpr Table kErrorEvents{.name = "error_events",
                              .sharded_by = "fingerprint",
                              .expires = true,
-                             .kept_as = Kept::kErrors,
+                             .retention_class = RetentionClass::kErrors,
                              .time = {"time", 1ns},
                              .rollups = kErrorRollups,
                              .attributes = kErrorAttributes,
@@ -141,14 +141,14 @@ constexpr Table kSourceMaps{.name = "source_maps", .replaces_rows = true};
 constexpr Table kUploadedFiles{.name = "uploaded_files", .replaces_rows = true};
 
 constexpr Table kAlertRules{.name = "alert_rules", .replaces_rows = true};
-constexpr Table kAlerts{.name = "alerts", .replaces_rows = true, .quotes = kAlertTexts};
+constexpr Table kAlerts{.name = "alerts", .replaces_rows = true, .free_text_members = kAlertTexts};
 
 constexpr Table kActivityState{.name = "activity_state", .role = Role::kProgress, .replaces_rows = true};
 constexpr Table kActivityErasedUsers{
     .name = "activity_erased_users", .role = Role::kPermissions, .replaces_rows = true};
 
-constexpr Table kErrorOwners{.name = "error_owners", .replaces_rows = true, .quotes = kOwnerTexts};
-constexpr Table kAuditLog{.name = "audit_log", .replaces_rows = true, .quotes = kAuditTexts};
+constexpr Table kErrorOwners{.name = "error_owners", .replaces_rows = true, .free_text_members = kOwnerTexts};
+constexpr Table kAuditLog{.name = "audit_log", .replaces_rows = true, .free_text_members = kAuditTexts};
 constexpr Table kPinnedSpans{
     .name = "pinned_spans", .replaces_rows = true, .attributes = kSpanAttributes, .trace_column = "trace_id"};
 constexpr Table kPinnedLogs{

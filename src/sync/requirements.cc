@@ -20,7 +20,7 @@ std::string copied_columns() {
     for (const activity::Column& column : table.columns) {
       if (column.need != activity::Need::kUnused)
         rows.push_back(fmt::format("('{}', '{}', {}, {})", table.name, column.name, table.is_optional,
-                                   column.need == activity::Need::kOptional));
+                                   column.need == activity::Need::kOptionalInSource));
     }
   }
   return fmt::format(

@@ -25,7 +25,7 @@ Batch read_rows(Postgres& database, const activity::Table& table, std::string_vi
   std::vector<std::string_view> texts;
   for (const activity::Column& column : table.columns) {
     if (column.need == activity::Need::kUnused ||
-        (column.need == activity::Need::kOptional && !present.contains(column.name)))
+        (column.need == activity::Need::kOptionalInSource && !present.contains(column.name)))
       continue;
     names.push_back(column.name);
     const bool is_text = column.type == activity::Type::kText;

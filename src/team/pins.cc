@@ -44,8 +44,8 @@ void copy_traces(const store::Eraser&, store::Store& store, store::Reader& reade
 
 }  // namespace
 
-traces::PinnedTrace pin(store::Store& store, const Tenant& tenant, TraceId trace_id) {
-  const store::Eraser turn(store);
+traces::PinnedTrace pin(store::Store& store, const Tenant& tenant, TraceId trace_id, const std::stop_token& cancel) {
+  const store::Eraser turn(store, cancel);
   store::Reader reader(store, tenant);
   check_room(reader, trace_id);
   copy_traces(turn, store, reader, std::array{trace_id});
@@ -54,8 +54,8 @@ traces::PinnedTrace pin(store::Store& store, const Tenant& tenant, TraceId trace
   return *pinned;
 }
 
-traces::PinnedTrace unpin(store::Store& store, const Tenant& tenant, TraceId trace_id) {
-  const store::Eraser eraser(store);
+traces::PinnedTrace unpin(store::Store& store, const Tenant& tenant, TraceId trace_id, const std::stop_token& cancel) {
+  const store::Eraser eraser(store, cancel);
   store::Reader reader(store, tenant);
   const std::optional<traces::PinnedTrace> pinned = find_pin(reader, trace_id);
   if (!pinned) fail(Fault::kNotFound, "the trace {} is not pinned", trace_id.hex());

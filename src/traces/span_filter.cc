@@ -46,7 +46,7 @@ auto adding_to(KeyedSpans& keyed) {
 SpanFilter SpanFilter::plan(store::Reader& reader, const SpanQuery& query, const std::vector<query::Field>& texts,
                             const std::set<query::Field>& optional) {
   SpanFilter filter = plan_lazily(reader, query, texts);
-  if (!filter.is_bound()) return filter;
+  if (!filter.is_prefilter()) return filter;
   SpanFilter candidates = filter;
   candidates.conditions_ = filter.except(optional).conditions_;
   KeyedSpans keyed;
@@ -72,8 +72,7 @@ SpanFilter SpanFilter::plan_lazily(store::Reader& reader, const SpanQuery& query
   }
 
   const query::Field trace_id{"trace_id"};
-  std::vector<TraceId> named;
-  for (const query::Operand& id : required_values(query.filter, trace_id)) named.push_back(std::get<TraceId>(id));
+  const std::vector<TraceId> named = traces_named_by(query);
   filter.names_traces_ = !named.empty() && reader.uses_rollups();
   if (filter.names_traces_)
     filter.conditions_.push_back(
@@ -83,7 +82,7 @@ SpanFilter SpanFilter::plan_lazily(store::Reader& reader, const SpanQuery& query
 
 Sql SpanFilter::within(store::Reader& reader, const Sql& where) const {
   Sql matches = all_of({where, condition()});
-  if (!is_bound()) return matches;
+  if (!is_prefilter()) return matches;
   KeyedSpans keyed;
   selector_->each_trace(reader, matches, adding_to(keyed));
   return keyed.condition();
@@ -91,13 +90,13 @@ Sql SpanFilter::within(store::Reader& reader, const Sql& where) const {
 
 Sql SpanFilter::among(store::Reader& reader, std::span<const Placement> traces, const Sql& where) const {
   Sql matches = all_of({where, condition()});
-  if (!is_bound()) return matches;
+  if (!is_prefilter()) return matches;
   KeyedSpans keyed;
   selector_->each_trace(reader, traces, matches, adding_to(keyed));
   return keyed.condition();
 }
 
-Duration SpanFilter::shortest_trace() const { return is_bound() ? selector_->shortest_trace() : Duration::zero(); }
+Duration SpanFilter::shortest_trace() const { return is_prefilter() ? selector_->shortest_trace() : Duration::zero(); }
 
 SpanExpression SpanFilter::expression() const {
   std::vector<SpanExpression> all;
@@ -126,6 +125,12 @@ SpanFilter SpanFilter::part(const std::function<bool(const Condition&)>& is_want
   part.fields_ = fields_;
   std::ranges::copy_if(conditions_, std::back_inserter(part.conditions_), is_wanted);
   return part;
+}
+
+std::vector<TraceId> traces_named_by(const SpanQuery& query) {
+  std::vector<TraceId> named;
+  for (const query::Operand& id : required_values(query.filter, {"trace_id"})) named.push_back(std::get<TraceId>(id));
+  return named;
 }
 
 std::pair<const traceql::Stage*, SpanQuery> split_search(const SpanQuery& query) {

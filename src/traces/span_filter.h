@@ -29,7 +29,7 @@ class SpanFilter {
   static SpanFilter plan_lazily(store::Reader& reader, const SpanQuery& query,
                                 const std::vector<query::Field>& texts = {});
 
-  bool is_bound() const { return selector_ != nullptr; }
+  bool is_prefilter() const { return selector_ != nullptr; }
   // The exact condition for the matching spans that meet `where`.
   Sql within(store::Reader& reader, const Sql& where) const;
   // The same for the spans of some traces.
@@ -37,7 +37,7 @@ class SpanFilter {
   // No shorter trace has a match.
   Duration shortest_trace() const;
 
-  bool empty() const { return conditions_.empty() && !is_bound(); }
+  bool empty() const { return conditions_.empty() && !is_prefilter(); }
   SpanExpression expression() const;
   // For raw rows.
   Sql condition() const { return expression().raw; }
@@ -69,6 +69,9 @@ class SpanFilter {
   std::shared_ptr<const Selector> selector_;
   bool names_traces_ = false;
 };
+
+// The traces of which a query wants one, if it says so plainly.
+std::vector<TraceId> traces_named_by(const SpanQuery& query);
 
 // The search that a query leaves to whole traces, if any, and the query without it.
 std::pair<const traceql::Stage*, SpanQuery> split_search(const SpanQuery& query);

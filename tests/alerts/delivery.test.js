@@ -89,6 +89,27 @@ describe("a notification", { concurrency: 3 }, () => {
     assert.doesNotMatch(JSON.stringify(blocks), /<!channel/);
   });
 
+  it("that is refused for its content holds up none that would have shared its message", async (test) => {
+    const slack = await startReceiver(test, (response) => {
+      const isRefused = JSON.stringify(slack.bodies.at(-1)).includes("poison");
+      if (!isRefused) slack.taken = slack.bodies.at(-1);
+      response.writeHead(isRefused ? 400 : 200).end();
+    });
+    const { api } = await startAlerting(test, { chat: `slack:${slack.url}` });
+    await api.send(["poison", "sound"].flatMap((service) => recentSpans(1, { service })));
+    await putRule(api, "busy", { on: "spans", above: 0, by: "service", receiver: "chat" });
+    assert.match((await until(() => slack.taken)).text, /service=sound/);
+  });
+
+  it("of what is firing goes to a rule's new receiver", async (test) => {
+    const [first, second] = [await startReceiver(test), await startReceiver(test)];
+    const { api } = await startAlerting(test, { first: `webhook:${first.url}`, second: `webhook:${second.url}` });
+    await putRule(api, "quiet", { ...SILENCE, receiver: "first" });
+    await first.gets(Boolean);
+    await putRule(api, "quiet", { ...SILENCE, receiver: "second" });
+    assert.equal((await second.gets(Boolean)).state, "firing");
+  });
+
   it("reaches Alertmanager, again for as long as it fires", async (test) => {
     const url = await startAlertmanager(test);
     const active = async () => (await fetch(`${url}/api/v2/alerts`)).json();

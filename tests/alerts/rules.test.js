@@ -14,6 +14,12 @@ async function start(test) {
 const reaches = (api, states) => until(async () => isDeepStrictEqual(await statesOf(api), states), states.join());
 
 describe("a rule", { concurrency: 3 }, () => {
+  it("is refused where it could never fire, or has a field without effect", async (test) => {
+    const { put } = await start(test);
+    await assert.rejects(put("brief", { on: "errors", above: 0, window: "10s" }), /`window`.*from 1m/);
+    await assert.rejects(put("new", { on: "new_error", min_count: 5 }), /`min_count` is only for/);
+  });
+
   it("fires for each value beyond its limit, with enough to act on, and resolves", async (test) => {
     const { api, hook, put } = await start(test);
     await api.send([

@@ -144,3 +144,10 @@ it("stores transactions and streamed spans as spans", async () => {
     ["web /cart internal ok 2", "web GET /a?token=[Filtered] client error 1", "sentry-1 GET /a server ok 0.5"],
   );
 });
+
+it("holds a packed event to the browsers' limit at its unpacked size", async () => {
+  const api = server.api.as(await holderOf(server, "packed", "browser"));
+  const body = deflateSync(JSON.stringify({ message: "no" }).padEnd(20 * 2 ** 20)).toString("base64");
+  const send = async () => (await api.request("POST", "/api/1/store/", { body })).status;
+  assert.deepEqual([await send(), await send()], [200, 429]);
+});

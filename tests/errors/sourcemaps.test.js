@@ -41,10 +41,9 @@ function project(main, padding = "") {
   return root;
 }
 
-async function eventsOf(api) {
-  const { groups } = await api.get("errors", { sort: "count" });
-  return Promise.all(groups.map(async ({ fingerprint }) => (await api.get(`errors/${fingerprint}/events`)).events));
-}
+const eventsIn = (api, groups) =>
+  Promise.all(groups.map(async ({ fingerprint }) => (await api.get(`errors/${fingerprint}/events`)).events));
+const eventsOf = async (api) => eventsIn(api, (await api.get("errors", { sort: "count" })).groups);
 
 it("two releases from Vite's plugin, in a browser on another origin, have one group for each fault", async (t) => {
   const [key, ci] = [await holderOf(server, "vite", "browser"), await holderOf(server, "vite", "ci")];
@@ -99,24 +98,23 @@ document.querySelector("#coupon").addEventListener("click", function redeem() {
   }
 
   // A page load that an error interrupts is a failed span, which counts until its trace is judged.
-  let events;
+  let groups;
+  await settles(
+    async () => ({ groups } = await api.get("errors")).groups.map(({ count, users }) => [count, users]),
+    [
+      [2, 2],
+      [2, 2],
+    ],
+  );
+  const events = (await eventsIn(api, groups)).flat();
   const placeOf = ({ frames }) =>
     frames.flatMap((frame) => (frame.library ? [] : `${frame.function} ${frame.file}:${frame.line}`)).join(", ");
-  await settles(
-    async () => ({
-      groups: (await api.get("errors")).groups.map(({ count, users }) => `${count} events, ${users} users`),
-      places: (events = (await eventsOf(api)).flat()).map(placeOf).sort(),
-    }),
-    {
-      groups: ["2 events, 2 users", "2 events, 2 users"],
-      places: [
-        "couponOf cart.js:11, redeem main.js:9",
-        "couponOf cart.js:8, redeem main.js:9",
-        "lineTotal cart.js:3, pay main.js:6",
-        "lineTotal cart.js:6, pay main.js:6",
-      ],
-    },
-  );
+  assert.deepEqual(events.map(placeOf).sort(), [
+    "couponOf cart.js:11, redeem main.js:9",
+    "couponOf cart.js:8, redeem main.js:9",
+    "lineTotal cart.js:3, pay main.js:6",
+    "lineTotal cart.js:6, pay main.js:6",
+  ]);
   for (const {
     frames: [{ line, context }],
     has_trace: hasTrace,

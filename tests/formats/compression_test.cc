@@ -19,9 +19,9 @@ TEST(Compression, UndoesEveryEncodingAndRefusesWhatIsCutOffOrDamaged) {
     const Compression compression = compression_named(name);
     const std::string cut = bytes.substr(0, bytes.size() - 1);
     const std::string damaged = bytes + "and more";
-    EXPECT_EQ(decompress(bytes, compression), "spans");
-    EXPECT_THAT([&] { decompress(cut, compression); }, Fails(Fault::kInvalid, "cut off"));
-    EXPECT_THAT([&] { decompress(damaged, compression); }, Fails(Fault::kInvalid, "not valid"));
+    EXPECT_EQ(decompress(bytes, compression, kLargestBody), "spans");
+    EXPECT_THAT([&] { decompress(cut, compression, kLargestBody); }, Fails(Fault::kInvalid, "cut off"));
+    EXPECT_THAT([&] { decompress(damaged, compression, kLargestBody); }, Fails(Fault::kInvalid, "not valid"));
   }
   EXPECT_THAT([] { compression_named("lz4"); }, Fails(Fault::kUnsupported, "'lz4'"));
 }
@@ -29,7 +29,7 @@ TEST(Compression, UndoesEveryEncodingAndRefusesWhatIsCutOffOrDamaged) {
 TEST(Compression, ReadsJoinedFiles) {
   for (const char* name : {"gzip", "zstd"}) {
     const std::string twice = kPacked.at(name) + kPacked.at(name);
-    EXPECT_EQ(decompress(twice, compression_of(twice)), "spansspans");
+    EXPECT_EQ(decompress(twice, compression_of(twice), kLargestBody), "spansspans");
   }
 }
 

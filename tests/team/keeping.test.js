@@ -65,6 +65,17 @@ it("errors outlast their spans, and a pinned trace stays whole with its logs unt
   assert.deepEqual([(await api.get("pins")).pins, (await api.get(`traces/${traceId(1)}/logs`)).logs], [[], []]);
 });
 
+it("a pin has its root's name, and an erasure counts the notes that it takes", async (test) => {
+  const server = await startServer();
+  test.after(() => server.stop());
+  const { api } = server;
+  await api.send([declined(1), { trace: 1, id: 2, parent: 1, name: "skewed", start: Date.now() - 3_600_000 }]);
+  assert.equal((await api.expect("PUT", `traces/${traceId(1)}/pin`)).root_name, "charge");
+  const [{ fingerprint }] = (await api.get("errors")).groups;
+  await api.expect("PATCH", `errors/${fingerprint}`, { json: { note: "u1 has called" } });
+  assert.equal((await api.post("erase", { user: "u1", dry_run: true })).rows.error_owners, 1);
+});
+
 it("a backup has the pins, the owners and the audit", async (test) => {
   const first = await startServer({ cluster: null });
   await first.api.send([declined(1)]);

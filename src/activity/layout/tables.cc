@@ -30,35 +30,35 @@ constexpr Code kStatuses[]{{0, "created"},  {1, "running"}, {2, "success"}, {3, 
 constexpr Column kUsers[]{
     {"id", kId, kKey},
     {"username", kText, kColumn},
-    {"name", kText, kNothing},
+    {"name", kText, kOptionalInFile},
     {"external", kFlag, kColumn},
-    {"private_profile", kFlag, kOptional},
-    {"state", kText, kOptional},
+    {"private_profile", kFlag, kOptionalInSource},
+    {"state", kText, kOptionalInSource},
 };
 constexpr Column kNamespaces[]{
     {"id", kId, kKey},
-    {"parent_id", kId, kNothing},
-    {"name", kText, kNothing},
+    {"parent_id", kId, kOptionalInFile},
+    {"name", kText, kOptionalInFile},
     {"path", kText, kColumn},
     {"visibility_level", kCode, kValue, kVisibilities},
-    {"type", kTag, kOptional},
-    {"owner_id", kId, kOptional},
+    {"type", kTag, kOptionalInSource},
+    {"owner_id", kId, kOptionalInSource},
 };
 constexpr Column kProjects[]{
     {"id", kId, kKey},
     {"namespace_id", kId, kValue},
-    {"name", kText, kNothing},
+    {"name", kText, kOptionalInFile},
     {"path", kText, kColumn},
     {"visibility_level", kCode, kValue, kVisibilities},
 };
 constexpr Column kProjectFeatures[]{
     {"project_id", kId, kKey},
-    {"repository_access_level", kCode, kOptional, kFeatureLevels},
-    {"issues_access_level", kCode, kOptional, kFeatureLevels},
-    {"merge_requests_access_level", kCode, kOptional, kFeatureLevels},
-    {"wiki_access_level", kCode, kOptional, kFeatureLevels},
-    {"snippets_access_level", kCode, kOptional, kFeatureLevels},
-    {"environments_access_level", kCode, kOptional, kFeatureLevels},
+    {"repository_access_level", kCode, kOptionalInSource, kFeatureLevels},
+    {"issues_access_level", kCode, kOptionalInSource, kFeatureLevels},
+    {"merge_requests_access_level", kCode, kOptionalInSource, kFeatureLevels},
+    {"wiki_access_level", kCode, kOptionalInSource, kFeatureLevels},
+    {"snippets_access_level", kCode, kOptionalInSource, kFeatureLevels},
+    {"environments_access_level", kCode, kOptionalInSource, kFeatureLevels},
     {"id", kId, kUnused},
 };
 constexpr Column kProjectAuthorizations[]{
@@ -72,13 +72,13 @@ constexpr Column kWorkItemTypes[]{
 };
 constexpr Column kIssues[]{
     {"id", kId, kKey},
-    {"project_id", kId, kNothing},
-    {"author_id", kId, kNothing},
+    {"project_id", kId, kOptionalInFile},
+    {"author_id", kId, kOptionalInFile},
     {"state_id", kCode, kValue, kStates},
     {"confidential", kFlag, kColumn},
     {"work_item_type_id", kId, kColumn},
     {"created_at", kTime, kValue},
-    {"closed_at", kTime, kNothing},
+    {"closed_at", kTime, kOptionalInFile},
 };
 constexpr Column kNotes[]{
     {"id", kId, kKey},
@@ -89,21 +89,21 @@ constexpr Column kNotes[]{
 constexpr Column kMergeRequests[]{
     {"id", kId, kKey},
     {"target_project_id", kId, kValue},
-    {"author_id", kId, kNothing},
+    {"author_id", kId, kOptionalInFile},
     {"state_id", kCode, kValue, kStates},
     {"created_at", kTime, kValue},
 };
 constexpr Column kMergeRequestMetrics[]{
     {"id", kId, kKey},
     {"merge_request_id", kId, kValue},
-    {"merged_at", kTime, kNothing},
-    {"latest_closed_at", kTime, kNothing},
-    {"reported_sha", kText, kOptional},  // Of its merge into the default branch, where a webhook told of it.
+    {"merged_at", kTime, kOptionalInFile},
+    {"latest_closed_at", kTime, kOptionalInFile},
+    {"reported_sha", kText, kOptionalInSource},  // Of its merge into the default branch, where a webhook told of it.
 };
 constexpr Column kLabels[]{
     {"id", kId, kKey},
     {"title", kText, kColumn},
-    {"color", kText, kNothing},
+    {"color", kText, kOptionalInFile},
 };
 constexpr Column kLabelLinks[]{
     {"id", kId, kKey},
@@ -115,19 +115,19 @@ constexpr Column kEnvironments[]{
     {"id", kId, kKey},
     {"project_id", kId, kValue},
     {"name", kText, kColumn},
-    {"tier", kCode, kNothing, kTiers},
+    {"tier", kCode, kOptionalInFile, kTiers},
 };
 constexpr Column kDeployments[]{
     {"id", kId, kKey},
     {"project_id", kId, kValue},
     {"environment_id", kId, kValue},
     {"status", kCode, kValue, kStatuses},
-    {"ref", kText, kNothing},
-    {"sha", kText, kNothing},
-    {"created_at", kTime, kNothing},
-    {"finished_at", kTime, kNothing},
-    {"reported_services", kText, kOptional},  // One on each line.
-    {"reported_version", kText, kOptional},
+    {"ref", kText, kOptionalInFile},
+    {"sha", kText, kOptionalInFile},
+    {"created_at", kTime, kOptionalInFile},
+    {"finished_at", kTime, kOptionalInFile},
+    {"reported_services", kText, kOptionalInSource},  // One on each line.
+    {"reported_version", kText, kOptionalInSource},
 };
 constexpr Column kDeploymentMergeRequests[]{
     {"deployment_id", kId, kKey},
@@ -135,13 +135,13 @@ constexpr Column kDeploymentMergeRequests[]{
 };
 constexpr Column kEvents[]{
     {"id", kId, kKey},
-    {"project_id", kId, kNothing},
-    {"group_id", kId, kNothing},
+    {"project_id", kId, kOptionalInFile},
+    {"group_id", kId, kOptionalInFile},
     {"author_id", kId, kValue},
     {"action", kCode, kValue, kActions},
-    {"target_type", kTag, kNothing},
-    {"target_id", kId, kNothing},
-    {"fingerprint", kHash, kNothing},
+    {"target_type", kTag, kOptionalInFile},
+    {"target_id", kId, kOptionalInFile},
+    {"fingerprint", kHash, kOptionalInFile},
     {"created_at", kTime, kValue},
     {"updated_at", kTime, kUnused},
 };

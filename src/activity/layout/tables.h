@@ -48,12 +48,12 @@ enum class Type {
 
 // What a row that is no deletion must give for a column.
 enum class Need {
-  kKey,       // A value. Deletions need it too.
-  kValue,     // A value.
-  kColumn,    // The column, which may be NULL.
-  kNothing,   // It may be left out.
-  kOptional,  // So it may, and PostgreSQL may lack it too.
-  kUnused,    // It may be left out; it is checked, but not stored.
+  kKey,               // A value. Deletions need it too.
+  kValue,             // A value.
+  kColumn,            // The column, which may be NULL.
+  kOptionalInFile,    // A file may leave it out.
+  kOptionalInSource,  // A file may leave it out, and PostgreSQL may lack the column.
+  kUnused,            // It may be left out; it is checked, but not stored.
 };
 
 struct Column {

@@ -45,7 +45,8 @@ class DeliveryWriter {
                                {"created_at", item.created_at},
                                {"closed_at", item.closed_at}});
     }
-    if (item.labels) put_labels(type, id, *item.labels);
+    if (item.labels && !is_outdated(item.is_merge_request ? "merge_requests" : "issues", id))
+      put_labels(type, id, *item.labels);
     if (!item.action.empty())
       put_event(own_id("event", id, item.action, delivery_.actor_id, unix_nanos(delivery_.time)), item.action, type,
                 id);
@@ -96,6 +97,14 @@ class DeliveryWriter {
           if (known != kEarliest) time = std::min(time, known);
         });
     return time;
+  }
+
+  // Whether a delivery about a later time has come first.
+  bool is_outdated(std::string_view table, int64_t id) {
+    bool has_later = false;
+    recorder_.reader().select(sql("SELECT version FROM {}", recorder_.rows(table, sql("id = {}", id))),
+                              [&](Timestamp version) { has_later = version > delivery_.time; });
+    return has_later;
   }
 
   void put_labels(std::string_view type, int64_t target, const std::vector<std::string>& titles) {

@@ -42,18 +42,21 @@ int64_t record(Recorder& recorder, const ReportedIncident& incident) {
   const int64_t project = recorder.project(incident.project);
   const int64_t id = own_id("incident", project, incident.id);
   std::optional<Timestamp> created_at = incident.created_at;
-  if (!created_at)
-    recorder.reader().select(sql("SELECT created_at FROM {}", recorder.rows("issues", sql("id = {}", id))),
-                             [&](Timestamp known) { created_at = known; });
+  Timestamp closed_at = incident.closed_at.value_or(kEarliest);
+  // What a report leaves out stays, so a repeat of the first doesn't reopen the incident.
+  recorder.reader().select(sql("SELECT created_at, closed_at FROM {}", recorder.rows("issues", sql("id = {}", id))),
+                           [&](Timestamp created, Timestamp closed) {
+                             created_at = created_at.value_or(created);
+                             closed_at = incident.closed_at.value_or(closed);
+                           });
   if (!created_at && incident.closed_at) fail(Fault::kInvalid, "this incident is unknown, so it needs `created_at`");
-  if (incident.closed_at && incident.closed_at < created_at)
-    fail(Fault::kInvalid, "`closed_at` is before `created_at`");
+  if (closed_at != kEarliest && closed_at < created_at) fail(Fault::kInvalid, "`closed_at` is before `created_at`");
   recorder.put("issues", {{"id", id},
                           {"project_id", project},
-                          {"state_id", incident.closed_at ? 2 : 1},
+                          {"state_id", code_named(states(), closed_at == kEarliest ? "opened" : "closed").value()},
                           {"work_item_type_id", kOwnIncidentType},
                           {"created_at", created_at.value_or(now())},
-                          {"closed_at", incident.closed_at.value_or(kEarliest)}});
+                          {"closed_at", closed_at}});
   recorder.commit();
   return id;
 }

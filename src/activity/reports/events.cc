@@ -17,7 +17,7 @@ engine::Params window_params(Window window) {
       .set("last_month", month_of(std::max(window.from, window.to - Duration(1))));
 }
 
-// Months that lie wholly inside the window need no look at their times, which are the dearest column.
+// Months that lie wholly inside the window need no look at their times, which are the most expensive column.
 // The kinds from 2 to 8 are those of kContributionNames.
 constexpr std::string_view kContributions = R"(
     WITH @event_in_scope AND @target_issue_is_visible AS wanted,

@@ -27,7 +27,7 @@ constexpr Rule kRules[]{
         (NOT confidential OR project_id IN {planned:Array(Int64)} OR (author_id = {viewer:Int64} AND author_id != 0))
         AND @issues_are_open)"},
 
-    // The numbers are those of Feature.
+    // `closed` has 8 * project + Feature for each feature that the viewer can't use. 7 stands for no feature.
     {"issues_are_open", When::kClosed, "8 * project_id + 1 NOT IN {closed:Array(Int64)}"},
     {"merge_requests_are_open", When::kClosed, "8 * project_id + 2 NOT IN {closed:Array(Int64)}"},
     {"target_is_open", When::kClosed, R"(

@@ -14,7 +14,8 @@ namespace spanfold::activity {
 enum class Access : int16_t { kVisitor = 0, kGuest = 10, kPlanner = 15, kReporter = 20 };
 
 // The parts of a project that can be closed one by one, in the order of the columns of `project_features`.
-enum class Feature { kRepository, kIssues, kMergeRequests, kWiki, kSnippets, kEnvironments };
+// The statements of view.cc use these numbers.
+enum class Feature { kRepository = 0, kIssues = 1, kMergeRequests = 2, kWiki = 3, kSnippets = 4, kEnvironments = 5 };
 inline constexpr int kFeatureCount = 6;
 
 // One person's rights, as GitLab's policies decide them. `visibility` is a project's or a group's level.

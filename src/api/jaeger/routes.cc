@@ -175,6 +175,8 @@ json::object jaeger_trace(store::Reader& reader, Request& request) {
 
 json::object jaeger_v3_trace(store::Reader& reader, Request& request) {
   const traces::Trace trace = traces::load_trace(reader, trace_id_from(request.segments.at("id")));
+  if (std::ranges::count(trace.warnings, traces::Warning::Code::kTruncated, &traces::Warning::code) > 0)
+    fail(Fault::kTooCostly, "the trace has over {} spans: export it", traces::kMostSpansInATrace);
   formats::OtlpJsonWriter writer;
   for (const traces::TraceNode& node : trace.nodes) {
     writer.set_origin(*node.span->origin);

@@ -10,8 +10,6 @@ namespace spanfold::api {
 namespace {
 
 json::value id_or_null(int64_t id) { return id == 0 ? json::value() : json::value(id); }
-json::value text_or_null(std::string_view text) { return text.empty() ? json::value() : json::value(text); }
-
 template <typename Number>
 json::value or_null(const std::optional<Number>& number) {
   return number ? json::value(*number) : json::value();

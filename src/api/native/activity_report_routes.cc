@@ -118,6 +118,7 @@ void add_activity_report_routes(Routes& routes, const Services& services) {
   add("POST", "/api/v1/activity/incidents", post_incident);
   add("POST", "/api/v1/activity/webhooks/gitlab", post_gitlab_hook);
   add("POST", "/api/v1/activity/webhooks/github", post_github_hook);
+  routes.back().takes_signature = true;
 }
 
 }  // namespace spanfold::api

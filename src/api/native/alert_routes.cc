@@ -4,8 +4,8 @@
 #include <mutex>
 #include <ranges>
 
-#include "alerts/courier.h"
-#include "alerts/measures.h"
+#include "alerts/notifier.h"
+#include "alerts/preview.h"
 #include "alerts/rule_book.h"
 #include "alerts/rules_file.h"
 #include "api/audit.h"
@@ -38,7 +38,7 @@ Reply get_alerts(const Services& services, Request& request) {
   const int64_t limit = request.parameters.integer("limit", 0, Paging::kLargestLimit).value_or(200);
   store::Reader reader = begin_query(services, request);
   std::vector<alerts::Alert> all;
-  for (const auto& [rule, open] : alerts::read_standing(reader).open)
+  for (const auto& [rule, open] : alerts::read_evaluation_state(reader).open)
     std::ranges::copy(open | std::views::values, std::back_inserter(all));
   std::ranges::stable_sort(all, std::greater(),
                            [](const alerts::Alert& alert) { return std::pair(alert.state, alert.since); });
@@ -64,7 +64,7 @@ Reply get_rules(const Services& services, Request& request) {
   store::Reader reader = begin_query(services, request);
   const std::vector<alerts::Rule> rules = alerts::rules_of(reader);
   if (wants_file) return {.content_type = "application/yaml", .body = alerts::write_rules_file(rules)};
-  const std::map<std::string, std::string> troubles = alerts::read_standing(reader).troubles;
+  const std::map<std::string, std::string> troubles = alerts::read_evaluation_state(reader).troubles;
   json::array rows;
   for (const alerts::Rule& rule : rules) {
     json::object& row = rows.emplace_back(rule_json(rule)).as_object();
@@ -163,8 +163,9 @@ Reply test_receiver(const Services& services, const std::shared_ptr<std::mutex>&
     fail(Fault::kNotFound, "the server has no receiver {}", excerpt(request.segments.at("name")));
   const std::unique_lock turn(*testing, std::try_to_lock);
   if (!turn) fail(Fault::kOverloaded, "another test is under way");
-  const auto refusal = alerts::Courier(services.store, receiver->second, services.url, services.settings.alert_interval)
-                           .send_test(request.tenant, request.cancel);
+  const auto refusal =
+      alerts::Notifier(services.store, receiver->second, services.url, services.settings.alert_interval)
+          .send_test(request.tenant, request.cancel);
   return json_reply(json::object{{"taken", !refusal}, {"reason", refusal.value_or("")}});
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "api/native/query.h"
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -25,8 +26,6 @@ json::array histogram_json(const std::vector<uint64_t>& counts, const Buckets& b
   }
   return points;
 }
-
-json::value hex_or_null(auto id) { return id ? json::value(id.hex()) : json::value(); }
 
 json::array frames_json(const std::vector<errors::Frame>& frames, const errors::Mapping& mapping) {
   const auto if_known = [](uint32_t number) { return number == 0 ? json::value() : json::value(number); };

@@ -5,6 +5,7 @@
 #include "api/json_body.h"
 #include "api/native/error_json.h"
 #include "api/native/query.h"
+#include "api/span_parameters.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "errors/search/groups.h"
@@ -27,10 +28,6 @@ errors::Fingerprint fingerprint_in(const Request& request) {
   return fingerprint_from(request.segments.at("fingerprint"));
 }
 
-Duration default_error_window(const Parameters& parameters) {
-  return parameters.peek("trace_id") && !parameters.peek("from") && !parameters.peek("to") ? kAllTime : 1h;
-}
-
 // Which events a request asks about.
 struct Selection {
   explicit Selection(Parameters& parameters)
@@ -49,7 +46,7 @@ int64_t step_seconds(const Buckets& buckets) { return buckets.step() / 1s; }
 
 Reply get_error_groups(const Services& services, Request& request) {
   Parameters& parameters = request.parameters;
-  const Paging paging(parameters, default_error_window(parameters), 20);
+  const Paging paging(parameters, default_window(parameters), 20);
   errors::PageRequest wanted{
       .sort = static_cast<errors::Sort>(parameters.choice("sort", {"last_seen", "count", "users", "first_seen"})),
       .limit = paging.limit()};
@@ -75,7 +72,7 @@ Reply error_group_reply(const Services& services, Request& request,
                         const std::function<void(store::Reader&, errors::Fingerprint)>& change) {
   constexpr size_t kMostFacets = 20;
   const errors::Fingerprint fingerprint = fingerprint_in(request);
-  const Window window = request.parameters.window(default_error_window(request.parameters));
+  const Window window = request.parameters.window(default_window(request.parameters));
   const Buckets buckets(window, request.parameters.duration("step"));
   const Selection selection(request.parameters);
   std::map<std::string, query::Field> facets;
@@ -172,7 +169,7 @@ std::set<TraceId> stored_traces_of(store::Reader& reader, const std::vector<erro
 
 Reply get_error_events(const Services& services, Request& request) {
   const errors::Fingerprint fingerprint = fingerprint_in(request);
-  const Paging paging(request.parameters, default_error_window(request.parameters));
+  const Paging paging(request.parameters, default_window(request.parameters));
   const Selection selection(request.parameters);
 
   store::Reader reader = begin_query(services, request);

@@ -12,7 +12,7 @@ namespace {
 void read_upload(const Services& services, const Request& request, Intake& intake, uint64_t& allowance) {
   if (formats::is_parquet(request.body)) {
     // Ingest tokens are public, and these bytes would go to the engine as they are.
-    if (request.scope < TokenScope::kAdmin) {
+    if (!covers(request.scope, TokenScope::kAdmin)) {
       fail(Fault::kForbidden, "uploading Parquet needs an admin token: or load it with `spanfold import FILE`");
     }
     traces::ParquetReader::of_bytes(services.store.engine(), request.body).read(intake, intake.tally(), allowance);
@@ -24,9 +24,9 @@ void read_upload(const Services& services, const Request& request, Intake& intak
 
 // The body was charged to its tenant as it came. What unpacking adds is charged here, also when the file is refused.
 void read_charged_upload(const Services& services, const Request& request, Intake& intake) {
-  uint64_t allowance = kLargestBody;
+  uint64_t allowance = request.largest_body;
   const Finally charge([&] {
-    const uint64_t unpacked = kLargestBody - allowance;
+    const uint64_t unpacked = request.largest_body - allowance;
     services.ingest_limit.charge(request.tenant, unpacked - std::min<uint64_t>(unpacked, request.body.size()));
   });
   read_upload(services, request, intake, allowance);
@@ -54,7 +54,7 @@ void import_file(const Services& services, Request& request, Respond respond) {
   } catch (const Error& error) {
     if (error.fault() == Fault::kTooLarge) {
       fail(Fault::kTooLarge, "{}: load a file of over {} with `spanfold import FILE`", error.what(),
-           format_size(kLargestBody));
+           format_size(request.largest_body));
     }
     if (error.fault() != Fault::kInvalid) throw;
     damage = error.what();

@@ -24,5 +24,8 @@ Reply query_reply(json::object body, const store::Reader& reader, const std::opt
 
 // kEarliest stands for never.
 json::value time_or_null(Timestamp time);
+// So do the empty text and the id 0 for none.
+inline json::value text_or_null(std::string_view text) { return text.empty() ? json::value() : json::value(text); }
+json::value hex_or_null(auto id) { return id ? json::value(id.hex()) : json::value(); }
 
 }  // namespace spanfold::api

@@ -22,7 +22,7 @@ Reply post_source_map(const Services& services, Request& request) {
   const errors::UploadedMap wanted{text("file"), text("release"), text("debug_id")};
   request.parameters.finish();
   const errors::UploadedMap map = errors::store_map(services.store, request.tenant, wanted, request.body);
-  errors::list_maps(services.store, request.tenant, {&map, 1});
+  errors::register_maps(services.store, request.tenant, {&map, 1});
   services.maps.forget(request.tenant);
   audit(services, request, "sourcemap.upload", map.file, map.release);
   return json_reply(map_json(map), 201);

@@ -57,7 +57,8 @@ Reply change_pin(const Services& services, Request& request) {
   request.parameters.finish();
   const TraceId id = trace_id_from(request.segments.at("id"));
   const bool adds = request.method == "PUT";
-  const traces::PinnedTrace trace = (adds ? team::pin : team::unpin)(services.store, request.tenant, id);
+  const traces::PinnedTrace trace =
+      (adds ? team::pin : team::unpin)(services.store, request.tenant, id, request.cancel);
   audit(services, request, adds ? "trace.pin" : "trace.unpin", id.hex());
   return json_reply(pin_json(trace));
 }

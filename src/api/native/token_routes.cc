@@ -13,14 +13,12 @@ using access::Token;
 
 constexpr size_t kLongestTokenName = 200;
 
-json::value text_or_null(const std::optional<std::string>& text) { return text ? json::value(*text) : json::value(); }
-
 json::object token_json(const Token& token) {
   return {{"id", token.id()},
           {"tenant", token.tenant.name()},
           {"scope", name_of(token.scope)},
           {"name", token.name},
-          {"viewer", text_or_null(token.viewer)},
+          {"viewer", text_or_null(token.viewer.value_or(""))},
           {"created", format_time(token.created)},
           {"expires", time_or_null(token.expires)},
           {"last_used", time_or_null(token.last_used)}};
@@ -101,7 +99,7 @@ Reply who_am_i(const Services& services, Request& request) {
   request.parameters.finish();
   json::object caller{{"tenant", request.tenant.name()},
                       {"scope", name_of(request.scope)},
-                      {"viewer", text_or_null(request.viewer)},
+                      {"viewer", text_or_null(request.viewer.value_or(""))},
                       {"person", nullptr},
                       {"name", request.who},
                       {"guarded", services.tokens.required()},

@@ -66,7 +66,7 @@ json::array linked_from(const traces::Backlinks& backlinks, SpanId span_id) {
 
 Reply get_traces(const Services& services, Request& request) {
   Parameters& parameters = request.parameters;
-  const Paging paging(parameters, default_span_window(parameters));
+  const Paging paging(parameters, default_window(parameters));
   const traces::SpanQuery query = span_query(parameters, paging.window());
   traces::PageRequest wanted{.order = order_in(parameters), .limit = paging.limit()};
   if (const auto after = paging.after<int64_t, TraceId>()) wanted.after = std::make_from_tuple<traces::Rank>(*after);
@@ -87,7 +87,7 @@ Reply get_traces(const Services& services, Request& request) {
 
 Reply get_spans(const Services& services, Request& request) {
   Parameters& parameters = request.parameters;
-  const Paging paging(parameters, default_span_window(parameters));
+  const Paging paging(parameters, default_window(parameters));
   const traces::SpanQuery query = span_query(parameters, paging.window());
   const traces::Order order = order_in(parameters);
   const auto after = paging.after<int64_t, TraceId, SpanId, uint32_t>().transform([](const auto& fields) {
@@ -180,9 +180,7 @@ Reply find_in_trace(const Services& services, Request& request) {
   store::Reader reader = begin_query(services, request);
   const traces::Trace trace = traces::load_trace(reader, id);
   json::array ids;
-  for (const traces::StoredSpan& span : trace.storage.spans()) {
-    if (traces::shows_words(span, words)) ids.emplace_back(span.sent.span_id.hex());
-  }
+  for (const SpanId span : traces::find_words(trace.storage.spans(), words)) ids.emplace_back(span.hex());
   return query_reply({{"span_ids", std::move(ids)}}, reader);
 }
 

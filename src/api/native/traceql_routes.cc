@@ -37,7 +37,7 @@ bool is_time(const traceql::Metric& metric) {
                                  return aggregation.argument && aggregation.argument->is_duration() &&
                                         aggregation.function != traceql::Aggregation::Function::kHistogram;
                                },
-                               [](const traceql::Extremes& extremes) { return is_time(*extremes.metric); },
+                               [](const traceql::TopK& extremes) { return is_time(*extremes.metric); },
                                [](const traceql::Calculation& calculation) {
                                  return is_comparison(calculation.op) && is_time(calculation.sides[0]);
                                },

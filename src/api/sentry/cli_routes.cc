@@ -69,7 +69,7 @@ Reply assemble(const Services& services, Request& request) {
     maps.push_back(errors::store_map(services.store, request.tenant,
                                      {std::string(map.script), release, std::string(map.debug_id)}, map.content));
   });
-  errors::list_maps(services.store, request.tenant, maps);
+  errors::register_maps(services.store, request.tenant, maps);
   services.maps.forget(request.tenant);
   audit(services, request, "sourcemap.upload", fmt::format("a bundle of {}", maps.size()), release);
   return json_reply(json::object{{"state", "ok"}, {"missingChunks", json::array()}});

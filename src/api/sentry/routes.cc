@@ -32,6 +32,7 @@ void add_sentry_routes(Routes& routes, const Services& services) {
   };
   add("/api/{project}/envelope", formats::decode_sentry_envelope);
   add("/api/{project}/store", formats::decode_sentry_event);
+  routes.back().unwrap = formats::unwrap_sentry_event;
 }
 
 }  // namespace spanfold::api

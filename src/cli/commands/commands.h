@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 
-// Each command, or family of them, has a file NAME_command.cc, a line here, and a line in main.cc.
+// Each command, or family of them, has a file in this folder, a line here, and a line in main.cc.
 namespace spanfold::cli {
 
 void add_errors_commands(Command& program);

@@ -14,9 +14,9 @@ namespace {
 struct EraseFlags {
   Command& command;
   const std::string& user =
-      command.once("--user ID", "The traces and error events of the user with this id, email or name");
+      command.once("--user ID", "The traces, logs and error events of the user with this id, email or name");
   const std::string& attribute =
-      command.once("--attr KEY=VALUE", "Spans and error events with this attribute anywhere");
+      command.once("--attr KEY=VALUE", "Spans, logs and error events with this attribute anywhere");
   const std::string& author = command.once("--activity-user ID", "What this user authored, now and in later syncs");
   const bool& all = command.flag("--all", "All of the tenant's data");
   const bool& dry_run = command.flag("--dry-run", "Only count");

@@ -9,8 +9,6 @@
 namespace spanfold::cli {
 namespace {
 
-std::string figure_cell(const json::value& count) { return format_count(count.to_number<uint64_t>()); }
-
 std::string headline_of(const json::object& group) {
   const std::string message = cell(group.at("message"));
   return fmt::format("{}{}{}", cell(group.at("type")), message.empty() ? "" : ": ",
@@ -20,8 +18,8 @@ std::string headline_of(const json::object& group) {
 void print_error_groups(const json::object& reply) {
   Table table({"FINGERPRINT", "STATE", ">EVENTS", ">USERS", "LAST SEEN", "SERVICE", "ERROR"});
   for (const json::value& group : reply.at("groups").as_array()) {
-    table.add({cell(group.at("fingerprint")), cell(group.at("state")), figure_cell(group.at("count")),
-               figure_cell(group.at("users")), time_cell(group.at("last_seen")), cell(group.at("service")),
+    table.add({cell(group.at("fingerprint")), cell(group.at("state")), count_cell(group.at("count")),
+               count_cell(group.at("users")), time_cell(group.at("last_seen")), cell(group.at("service")),
                headline_of(group.as_object())});
   }
   if (table.empty()) return fmt::print("No errors match. Try a longer window, such as --from now-7d.\n");
@@ -32,7 +30,7 @@ std::string breakdown_cell(const json::value& breakdown) {
   std::string text;
   const json::array& top = breakdown.at("top").as_array();
   for (const json::value& entry : top) {
-    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", cell(entry.at("value")), figure_cell(entry.at("count")));
+    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", cell(entry.at("value")), count_cell(entry.at("count")));
   }
   const uint64_t others = breakdown.at("distinct").to_number<uint64_t>() - top.size();
   return others == 0 ? text : fmt::format("{} and {} more", text, format_count(others));
@@ -45,12 +43,12 @@ void print_error_group(const json::object& group) {
   };
   line("State", cell(group.at("state")));
   line("Service", cell(group.at("service")));
-  line("Caused by", cell(group.at("caused_by")));
+  if (!group.at("caused_by").is_null()) line("Caused by", cell(group.at("caused_by")));
   for (const json::value& member : group.at("merged").as_array()) line("Includes", cell(member));
   line("First seen ever", time_cell(group.at("first_seen_ever")));
   line("First version", cell(group.at("first_version")));
-  line("Events in window", figure_cell(group.at("count")));
-  line("Users", figure_cell(group.at("users")));
+  line("Events in window", count_cell(group.at("count")));
+  line("Users", count_cell(group.at("users")));
   line("Versions", breakdown_cell(group.at("versions")));
   line("Browsers", breakdown_cell(group.at("browsers")));
   line("URLs", breakdown_cell(group.at("urls")));

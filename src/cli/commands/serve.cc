@@ -26,7 +26,8 @@ struct StoreFlags {
       command.optional_duration("--log-retention DURATION", "And for traces' logs");
   const bool& drop_older = command.flag("--drop-older", "Let a shorter --retention drop stored days");
   MemoryFlag memory{command};
-  const Duration& query_timeout = command.duration("--query-timeout DURATION", "How long a query may run", "60s");
+  const Duration& query_timeout =
+      command.duration("--query-timeout DURATION", "How long each statement of a query may run", "60s");
   ClusterFlags cluster{command};
 
   store::Options options() const {
@@ -37,8 +38,8 @@ struct StoreFlags {
     store::Options options;
     options.directory = data;
     options.retention = {retention, drop_older};
-    if (error_retention) options.retention.own[store::Kept::kErrors] = *error_retention;
-    if (log_retention) options.retention.own[store::Kept::kLogs] = *log_retention;
+    if (error_retention) options.retention.own[store::RetentionClass::kErrors] = *error_retention;
+    if (log_retention) options.retention.own[store::RetentionClass::kLogs] = *log_retention;
     memory.apply(options);
     options.limits.query_time = query_timeout;
     cluster.apply(options);
@@ -158,11 +159,11 @@ int serve(const app::Options& options) {
   prepare_to_serve();
   app::Server server(options);
   server.start();
-  const auto kept = [&](store::Kept kind) {
+  const auto kept = [&](store::RetentionClass kind) {
     return store::describe_retention(server.services().store.retention(kind));
   };
-  log::info("keeping spans for {}, errors for {} and logs for {}", kept(store::Kept::kSpans),
-            kept(store::Kept::kErrors), kept(store::Kept::kLogs));
+  log::info("keeping spans for {}, errors for {} and logs for {}", kept(store::RetentionClass::kSpans),
+            kept(store::RetentionClass::kErrors), kept(store::RetentionClass::kLogs));
   fmt::print("Open {0}\n  OTLP/HTTP  {0}/v1/traces\n  OTLP/gRPC  {1}\n", server.url(),
              options.grpc_listen ? server.grpc_address().text() : "off");
   std::fflush(stdout);

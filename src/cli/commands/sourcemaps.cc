@@ -43,7 +43,7 @@ std::string with_sources(std::string text, const fs::path& folder) {
   const json::value* root = map.as_object().if_contains("sourceRoot");
   json::array contents;
   for (const json::value& source : sources->get_array()) {
-    const fs::path path = folder / (root != nullptr ? cell(*root) : "") / cell(source);
+    const fs::path path = folder / (root != nullptr && root->is_string() ? cell(*root) : "") / cell(source);
     const bool is_code =
         has_extension(path, {".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte"});
     contents.push_back(is_code && fs::is_regular_file(path) ? json::value(repair_utf8(read_file(path)))

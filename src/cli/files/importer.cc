@@ -136,10 +136,12 @@ void print_summary(const formats::ImportSummary& summary) {
   const Tally& tally = summary.tally;
   fmt::print("{} imported, {} already stored, {} rejected\n", counted(tally[Counter::kSpanAccepted], "span"),
              format_count(tally[Counter::kSpanRepeated]), format_count(tally.total("spans_rejected")));
-  if (tally[Counter::kErrorAccepted] + tally[Counter::kErrorRepeated] > 0) {
-    fmt::print("{} imported, {} already stored\n", counted(tally[Counter::kErrorAccepted], "error event"),
-               format_count(tally[Counter::kErrorRepeated]));
-  }
+  const auto print_if_any = [](std::string_view noun, uint64_t accepted, uint64_t repeated) {
+    if (accepted + repeated > 0)
+      fmt::print("{} imported, {} already stored\n", counted(accepted, noun), format_count(repeated));
+  };
+  print_if_any("error event", tally[Counter::kErrorAccepted], tally[Counter::kErrorRepeated]);
+  print_if_any("log", tally[Counter::kLogAccepted], tally[Counter::kLogRepeated]);
   for (const std::string& problem : summary.problems()) fmt::print("  {}\n", problem);
 }
 

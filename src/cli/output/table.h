@@ -31,8 +31,8 @@ class Table {
 std::string cell(const json::value& value);
 // One of the API's times, to the second: `2026-03-01 12:30:05`.
 std::string time_cell(const json::value& time);
-// A `*_ns` field, for people.
 std::string count_cell(const json::value& count);
+// A `*_ns` field, for people.
 std::string duration_cell(const json::value& nanoseconds);
 // An array, with spaces between its items.
 std::string list_cell(const json::value& list);

@@ -62,7 +62,7 @@ Aliases aliases_of(const ErrorEvent& event) {
 
 }  // namespace
 
-ErrorBatch::ErrorBatch(Tenant tenant, Duration retention, Tally& tally, Knowledge knowledge)
+ErrorBatch::ErrorBatch(Tenant tenant, Duration retention, Tally& tally, GroupingContext knowledge)
     : Batch(error_target(), std::move(tenant), retention), tally_(tally), knowledge_(knowledge) {}
 
 void ErrorBatch::add(const ErrorEvent& event, const Origin& origin) {

@@ -91,20 +91,21 @@ Heirs::Heirs(store::Store& store) {
   const std::vector<Tenant> done = tenants_in(store, store::kErrorHeirs, sql("fingerprint = 0"));
   const Sql is_due = sql("arrived = 0 AND tenant NOT IN {}", done | std::views::transform(&Tenant::name));
   for (const Tenant& tenant : tenants_in(store, store::kErrorEvents, is_due)) name_heirs(store, tenant);
-  store::each_row(
-      store.engine(), {.sql = "SELECT tenant, fingerprint, former FROM error_heirs"},
-      [&](std::string_view tenant, uint64_t today, uint64_t former) { formers_[Tenant(tenant)][today] = former; });
+  store::each_row(store.engine(), {.sql = "SELECT tenant, fingerprint, former FROM error_heirs"},
+                  [&](std::string_view tenant, uint64_t today, uint64_t former) {
+                    old_fingerprints_[Tenant(tenant)][today] = former;
+                  });
 }
 
 Fingerprint Heirs::group_of(const Tenant& tenant, Fingerprint computed) const {
-  const auto own = formers_.find(tenant);
-  if (own == formers_.end()) return computed;
+  const auto own = old_fingerprints_.find(tenant);
+  if (own == old_fingerprints_.end()) return computed;
   const auto former = own->second.find(computed.value);
   return former == own->second.end() || former->second == 0 ? computed : Fingerprint{former->second};
 }
 
 bool Heirs::was_split_off(const Tenant& tenant, Fingerprint group) const {
-  return formers_.contains(tenant) && formers_.at(tenant).contains(group.value);
+  return old_fingerprints_.contains(tenant) && old_fingerprints_.at(tenant).contains(group.value);
 }
 
 }  // namespace spanfold::errors

@@ -9,8 +9,8 @@
 
 namespace spanfold::errors {
 
-// Keeps groups whole across a change of the rules. Where today's rules give all the events of a group of format 5 one
-// other fingerprint, events with that fingerprint go on joining the old group. Thread-safe once it is made.
+// Keeps groups whole across the upgrade from format 5. Where today's rules give all the events of a group of format 5
+// one other fingerprint, events with that fingerprint go on joining the old group. Thread-safe once it is made.
 class Heirs {
  public:
   Heirs() = default;
@@ -23,7 +23,7 @@ class Heirs {
   bool was_split_off(const Tenant& tenant, Fingerprint group) const;
 
  private:
-  std::map<Tenant, std::unordered_map<uint64_t, uint64_t>> formers_;
+  std::map<Tenant, std::unordered_map<uint64_t, uint64_t>> old_fingerprints_;
 };
 
 }  // namespace spanfold::errors

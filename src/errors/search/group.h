@@ -50,7 +50,7 @@ struct Ownership {
   bool operator==(const Ownership&) const = default;
 };
 
-// The figures cover the events that a search matches, up to `first_seen_ever`.
+// The fields above `first_seen_ever` cover only the events that a search matches.
 struct Group {
   Fingerprint fingerprint;
   std::string type;  // These three are the newest event's.

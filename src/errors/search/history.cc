@@ -29,16 +29,17 @@ std::map<Fingerprint, std::vector<Sighting>> history_of(store::Reader& reader, c
                                                         std::span<const Fingerprint> groups) {
   if (groups.empty()) return {};
   std::map<Fingerprint, std::vector<Sighting>> history;
-  reader.select(sql(R"(
+  reader.select(
+      sql(R"(
       SELECT {} AS grouped, service, version, min(first_time) AS first, max(last_time), min(first_arrival), max(sure_time)
       FROM ({})
       GROUP BY grouped, service, version
       ORDER BY first, version)",
-                    view.group(), sightings_where(reader, all_of({view.members_of(groups), view.counted()}))),
-                [&](Fingerprint group, std::string service, std::string version, Timestamp first, Timestamp last,
-                    Timestamp arrival, Timestamp sure) {
-                  history[group].push_back({std::move(service), std::move(version), first, last, arrival, sure});
-                });
+          view.group(), sightings_where(reader, all_of({view.members_of(groups), view.counted()}))),
+      [&](Fingerprint group, std::string service, std::string version, Timestamp first, Timestamp last,
+          Timestamp arrival, Timestamp last_confirmed) {
+        history[group].push_back({std::move(service), std::move(version), first, last, arrival, last_confirmed});
+      });
   return history;
 }
 

@@ -18,7 +18,8 @@ struct Sighting {
   Timestamp first;
   Timestamp last;
   Timestamp first_arrival;  // The epoch for an event of format 5.
-  Timestamp sure;           // The latest moment that an event both arrived and was timed after.
+  Timestamp
+      last_confirmed;  // The greatest min(time, arrival) of its events. A regression needs it to follow the resolve.
 };
 
 // Each group's sightings are in the order of their first events; an unknown group is absent.

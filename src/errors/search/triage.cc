@@ -18,7 +18,7 @@ struct Resolution {
 
   // Old versions go on failing until they are replaced, and that is no news.
   bool undone_by(const Sighting& sighting) const {
-    return sighting.sure > time &&
+    return sighting.last_confirmed > time &&
            (sighting.version.empty() || std::ranges::count(old_versions, json::value(sighting.version)) == 0);
   }
 };

@@ -72,7 +72,7 @@ UploadedMap store_map(store::Store& store, const Tenant& tenant, UploadedMap map
   return map;
 }
 
-void list_maps(store::Store& store, const Tenant& tenant, std::span<const UploadedMap> maps) {
+void register_maps(store::Store& store, const Tenant& tenant, std::span<const UploadedMap> maps) {
   std::vector<store::Record> records;
   std::ranges::transform(maps, std::back_inserter(records), record_of);
   store::Reader reader(store, tenant);
@@ -82,6 +82,15 @@ void list_maps(store::Store& store, const Tenant& tenant, std::span<const Upload
       fail(Fault::kTooLarge, "a tenant has at most {} source maps: delete those of old releases", kMostMaps);
   });
   write_records(store, tenant, store::kSourceMaps, records);
+}
+
+void note_use(store::Store& store, const Tenant& tenant, std::string_view id) {
+  store::Reader reader(store, tenant, {.workload = engine::Workload::kIngest});
+  const auto found = find_record(reader, store::kSourceMaps, id);
+  if (!found) return;
+  UploadedMap map = map_from(*found);
+  map.used = now();
+  write_record(store, tenant, store::kSourceMaps, record_of(map));
 }
 
 std::vector<UploadedMap> maps_of(store::Reader& reader) {

@@ -33,8 +33,10 @@ struct UploadedMap {
 
 // Checks the map and stores its file. `map` needs only its first three fields. Throws kInvalid and kTooLarge.
 UploadedMap store_map(store::Store& store, const Tenant& tenant, UploadedMap map, std::string_view content);
-// Puts such maps to use.
-void list_maps(store::Store& store, const Tenant& tenant, std::span<const UploadedMap> maps);
+// Adds such maps to the catalog, so that ingest applies them. Throws kTooLarge past the limit.
+void register_maps(store::Store& store, const Tenant& tenant, std::span<const UploadedMap> maps);
+// Puts off its expiry, unless it has been deleted.
+void note_use(store::Store& store, const Tenant& tenant, std::string_view id);
 
 // Newest first.
 std::vector<UploadedMap> maps_of(store::Reader& reader);

@@ -13,43 +13,40 @@ using namespace std::chrono_literals;
 
 std::shared_ptr<const LoadedMap> MapLibrary::find(const Tenant& tenant, const Script& script) {
   constexpr size_t kMostChoices = 10'000;
-  const std::shared_ptr<Shelf> shelf = shelf_of(tenant);
+  const std::shared_ptr<CachedCatalog> catalog = catalog_of(tenant);
   std::unique_lock lock(mutex_);
-  if (shelf->choices.size() == kMostChoices) shelf->choices.clear();
+  if (catalog->choices.size() == kMostChoices) catalog->choices.clear();
   const auto [choice, is_new] =
-      shelf->choices.try_emplace(fmt::format("{}\n{}\n{}", script.address, script.release, script.debug_id));
-  if (is_new) choice->second = choose_map(shelf->maps, script);
+      catalog->choices.try_emplace(fmt::format("{}\n{}\n{}", script.address, script.release, script.debug_id));
+  if (is_new) choice->second = choose_map(catalog->maps, script);
   if (choice->second == nullptr) return nullptr;
   UploadedMap map = *choice->second;
   lock.unlock();
 
-  if (is_new && now() - map.used > 24h) {
-    map.used = now();
-    list_maps(store_, tenant, {&map, 1});
-  }
+  if (is_new && now() - map.used > 24h) note_use(store_, tenant, map.id());
   return load(tenant, map);
 }
 
 void MapLibrary::forget(const Tenant& tenant) {
   const std::scoped_lock lock(loading_mutex_, mutex_);
-  shelves_.erase(tenant);
+  catalogs_.erase(tenant);
 }
 
-std::shared_ptr<MapLibrary::Shelf> MapLibrary::shelf_of(const Tenant& tenant) {
-  const auto current = [&]() -> std::shared_ptr<Shelf> {
+std::shared_ptr<MapLibrary::CachedCatalog> MapLibrary::catalog_of(const Tenant& tenant) {
+  const auto current = [&]() -> std::shared_ptr<CachedCatalog> {
     const std::scoped_lock lock(mutex_);
-    const auto found = shelves_.find(tenant);
+    const auto found = catalogs_.find(tenant);
     const Duration term = store_.is_shared() ? 3s : 10min;
-    return found != shelves_.end() && std::chrono::steady_clock::now() - found->second->read_at < term ? found->second
-                                                                                                       : nullptr;
+    return found != catalogs_.end() && std::chrono::steady_clock::now() - found->second->read_at < term ? found->second
+                                                                                                        : nullptr;
   };
-  if (auto shelf = current()) return shelf;
+  if (auto catalog = current()) return catalog;
   const std::scoped_lock loading(loading_mutex_);
-  if (auto shelf = current()) return shelf;
+  if (auto catalog = current()) return catalog;
   store::Reader reader(store_, tenant, {.workload = engine::Workload::kIngest});
-  const auto shelf = std::make_shared<Shelf>(Shelf{maps_of(reader)});
+  const auto catalog = std::make_shared<CachedCatalog>(CachedCatalog{maps_of(reader)});
   const std::scoped_lock lock(mutex_);
-  return shelves_[tenant] = shelf;
+  return catalogs_[tenant] = catalog;
 }
 
 // Equal hashes mean equal contents only for honest uploads, so tenants share nothing.

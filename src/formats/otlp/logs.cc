@@ -49,8 +49,9 @@ int32_t read_severity(Element element, Decoding& decoding) {
   if (element.is_string()) {
     const std::string name = to_lower(element.get_string().value());
     const auto* level = std::ranges::find_if(kLevels, [&](std::string_view known) { return name.contains(known); });
-    if (level != kLevels.end()) return 1 + 4 * static_cast<int32_t>(level - kLevels.begin());
-    return parse_number<int32_t>(name).value_or(0);
+    if (level == kLevels.end()) return parse_number<int32_t>(name).value_or(0);
+    return 4 * static_cast<int32_t>(level - kLevels.begin()) +
+           (is_digit(name.back()) ? std::clamp(name.back() - '0', 1, 4) : 1);
   }
   return static_cast<int32_t>(std::min<uint64_t>(read_unsigned(element, decoding), 4 * kLevels.size()));
 }

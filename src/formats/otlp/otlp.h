@@ -15,9 +15,9 @@ enum class Encoding { kProtobuf, kJson };
 Encoding otlp_encoding_of(std::string_view content_type);
 std::string_view content_type_of(Encoding encoding);
 
-// Reads an ExportTraceServiceRequest. A span that can't be read is counted and left out; whether its ids and times
-// make sense is for the sink to judge. Throws kInvalid when the request as a whole can't be read or holds a value
-// nested over 64 deep, and kTooLarge for a list of over 100,000 attributes, events or links.
+// Reads an ExportTraceServiceRequest. A span that is malformed, nested over 64 deep or has a list of over 100,000 items
+// is counted and left out; whether its ids and times make sense is for the sink to judge. Throws kInvalid when the
+// request as a whole can't be read.
 void decode_otlp_traces(std::string_view request, Encoding encoding, SpanSink& sink, Tally& tally);
 
 // The Export*ServiceResponse, with a partial success that gives the count and the reasons of any rejections.

@@ -63,7 +63,7 @@ Attributes read_debug_ids(Element event, Decoding& decoding) {
 }
 
 Attributes read_event_attributes(Element event, Decoding& decoding) {
-  copy_circumstances(event, decoding);
+  copy_context_attributes(event, decoding);
   copy_field("sentry.event_id", event, {"/event_id"}, decoding);
   copy_field("sentry.level", event, {"/level"}, decoding);
   copy_field("sentry.transaction", event, {"/transaction"}, decoding);
@@ -91,7 +91,7 @@ ErrorEvent read_event(Element event, Decoding& decoding) {
   return error;
 }
 
-void copy_circumstances(Element event, Decoding& decoding) {
+void copy_context_attributes(Element event, Decoding& decoding) {
   copy_contexts(event, decoding);
   copy_pairs("", event, "/tags", decoding);
   copy_pairs("extra.", event, "/extra", decoding);

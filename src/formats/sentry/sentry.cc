@@ -100,7 +100,7 @@ class ItemReader {
     deliver(outer_);
   }
 
-  // Spans move by whole minutes, so that a trace stays in one piece and a retry is a repeat.
+  // Spans move by whole minutes, so that a trace stays in one piece, and a prompt retry is a repeat.
   void deliver(Decoding& decoding) {
     Span& span = draft_.span;
     for (Timestamp* time : {&span.start, &span.end})
@@ -149,10 +149,16 @@ std::string decode_sentry_envelope(std::string_view envelope, const SentryIntake
   return event_id;
 }
 
+Compression unwrap_sentry_event(std::string& body) {
+  std::optional<std::string> packed = body.starts_with('e') ? decode_base64(trim(body)) : std::nullopt;
+  if (!packed) return Compression::kNone;
+  body = std::move(*packed);
+  return Compression::kDeflate;
+}
+
 std::string decode_sentry_event(std::string_view body, const SentryIntake& intake) {
-  const std::optional<std::string> packed = body.starts_with('e') ? decode_base64(trim(body)) : std::nullopt;
   JsonParser parser;
-  const Element event = parser.parse(packed ? decompress(*packed, Compression::kDeflate) : body, intake.tally);
+  const Element event = parser.parse(body, intake.tally);
   if (!event.is_object()) fail(Fault::kInvalid, "a Sentry event is a JSON object");
   ItemReader reader(intake, Duration::zero());
   sentry::text_at(event, "/type") == "transaction" ? reader.add_transaction(event) : reader.add_event(event, "");

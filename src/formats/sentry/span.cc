@@ -48,7 +48,7 @@ void read_parts(Element context, Element timed, SpanDraft& draft, Decoding& deco
 }  // namespace
 
 void read_transaction(Element transaction, SpanDraft& draft, Decoding& decoding) {
-  copy_circumstances(transaction, decoding);
+  copy_context_attributes(transaction, decoding);
   for_each_pair(transaction, "/measurements", [&](std::string_view name, Element measurement) {
     copy_field(decoding.arena.copy("measurements." + std::string(name)), measurement, {"/value"}, decoding);
   });

@@ -67,7 +67,7 @@ class StackWriter {
     text_ += fmt::format("\n    at {}{}({}){}", function, is_java ? "" : " ", location, is_library ? kLibraryMark : "");
   }
 
-  // A binary tells better than a source file whose a native frame is.
+  // For a native frame, the binary names its owner better than the source file does.
   std::string location_of(Element frame) {
     constexpr auto kNative = std::to_array<std::string_view>({"native", "cocoa", "objc", "c"});
     const std::string_view file = first_text_at(frame, {"/abs_path", "/filename"});

@@ -128,7 +128,8 @@ void ZipkinReader::remember(TraceId trace, SpanId id) {
 }
 
 Timestamp ZipkinReader::inherited_start(TraceId trace, SpanId id) {
-  // Each step is given the trace's start at once, which ends a cycle, and the answer later, which spares the next walk.
+  // Each ancestor on the way first gets the trace's start, which ends a cycle, and then the result, which shortens
+  // later walks.
   const Timestamp of_trace = known_.at({trace, SpanId()}).start;
   if (of_trace == kNoTime) return kNoTime;
   std::vector<Known*> path;

@@ -16,7 +16,7 @@ inline constexpr size_t kMostNesting = 64;
 inline constexpr size_t kMostOperators = 500;
 
 // How tightly an operator binds. As in Tempo, `&&` and `||` are alike, and apply from left to right.
-enum class Binding { kPipe, kLogic, kComparison, kSum, kNot, kProduct, kPower };
+enum class Binding { kPipe, kLogic, kComparison, kSum, kProduct, kPower };
 
 struct Infix {
   std::string_view symbol;

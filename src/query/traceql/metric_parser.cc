@@ -80,7 +80,7 @@ std::optional<Metric> parse_metric_function(Lexer& lexer, ExpressionParser& expr
 
 std::optional<Metric> parse_extremes(Lexer& lexer, const Metric& metric) {
   if (!lexer.at("topk") && !lexer.at("bottomk")) return std::nullopt;
-  Extremes extremes{.metric = std::make_shared<const Metric>(metric), .are_highest = lexer.take().text == "topk"};
+  TopK extremes{.metric = std::make_shared<const Metric>(metric), .are_highest = lexer.take().text == "topk"};
   lexer.expect("(");
   extremes.count = parse_integer(lexer, 1, 1'000'000);
   lexer.expect(")");

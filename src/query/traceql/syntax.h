@@ -135,7 +135,7 @@ struct Contrast {
 };
 
 // `metric | topk(5)`
-struct Extremes {
+struct TopK {
   std::shared_ptr<const Metric> metric;
   size_t count = 0;
   bool are_highest = true;
@@ -148,7 +148,7 @@ struct Calculation {
 };
 
 struct Metric {
-  std::variant<double, Aggregation, Contrast, Extremes, Calculation> node;
+  std::variant<double, Aggregation, Contrast, TopK, Calculation> node;
 };
 
 struct Query {

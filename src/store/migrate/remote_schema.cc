@@ -38,7 +38,7 @@ std::vector<Relation> list_relations(Engine& node, const std::string& database) 
 }
 
 // A rollup or a view is spread like its table, and by the same key if it has that column.
-std::string front_engine(const engine::RemoteEngine& remote, const Relation& relation) {
+std::string distributed_engine(const engine::RemoteEngine& remote, const Relation& relation) {
   const Table* owner = find_owner(relation.name);
   const std::string_view key = owner == nullptr ? "" : owner->sharded_by;
   if (key.empty() && relation.name != kUncoveredDays.name) {
@@ -49,7 +49,7 @@ std::string front_engine(const engine::RemoteEngine& remote, const Relation& rel
                      std::ranges::count(relation.columns, key) > 0 ? fmt::format(", cityHash64({})", key) : "");
 }
 
-void create_fronts(const engine::RemoteEngine& remote, Engine& node) {
+void create_distributed_tables(const engine::RemoteEngine& remote, Engine& node) {
   const std::vector<Relation> locals = list_relations(node, remote.local_database());
   const std::vector<Relation> fronts = list_relations(node, remote.database());
   for (const Relation& local : locals) {
@@ -57,7 +57,7 @@ void create_fronts(const engine::RemoteEngine& remote, Engine& node) {
     if (front != fronts.end() && front->signature == local.signature) continue;
     node.run({.sql = fmt::format("{0} `{1}`.{2} AS {2} ENGINE = {3}",
                                  front == fronts.end() ? "CREATE TABLE IF NOT EXISTS" : "CREATE OR REPLACE TABLE",
-                                 remote.database(), local.name, front_engine(remote, local))});
+                                 remote.database(), local.name, distributed_engine(remote, local))});
   }
 }
 
@@ -126,7 +126,7 @@ void migrate_remote(engine::RemoteEngine& remote) {
     migrate(*node.engine, schema_files(),
             [&](std::string statement) { run_on_node(std::move(statement), node, remote.local_database(), paths); });
     apply_table_settings(*node.engine);
-    if (!remote.cluster().empty()) create_fronts(remote, *node.engine);
+    if (!remote.cluster().empty()) create_distributed_tables(remote, *node.engine);
   }
 }
 

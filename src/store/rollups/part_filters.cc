@@ -61,10 +61,10 @@ std::shared_ptr<const PartFilters::Filter> PartFilters::make_filter(const std::s
   return read == rows ? filter : nullptr;
 }
 
-PartFilters::Sifted PartFilters::sift(std::span<const TraceId> ids, size_t most) const {
+PartFilters::Candidates PartFilters::find_candidates(std::span<const TraceId> ids, size_t most) const {
   std::vector<Uint128> hashes;
   std::ranges::transform(ids, std::back_inserter(hashes), hash_fields<TraceId>);
-  Sifted sifted;
+  Candidates sifted;
   for (const auto& [part, filter] : current()) {
     const auto is_set = [&bits = *filter](uint64_t probe) { return bits[probe % bits.size()]; };
     std::vector<TraceId> passing;

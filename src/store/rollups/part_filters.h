@@ -24,13 +24,13 @@ class PartFilters {
   // Makes the filters of new parts, and drops those of parts that are gone. One thread calls it at a time.
   void refresh(const std::stop_token& cancel, uint64_t fewest_spans = 50'000);
 
-  struct Sifted {
+  struct Candidates {
     std::vector<std::string> parts;
     std::vector<TraceId> ids;
   };
   // The parts that can hold at most `most` of these traces, and the traces that they can hold.
-  Sifted sift(std::span<const TraceId> ids, size_t most) const;
-  std::vector<std::string> parts_without(std::span<const TraceId> ids) const { return sift(ids, 0).parts; }
+  Candidates find_candidates(std::span<const TraceId> ids, size_t most) const;
+  std::vector<std::string> parts_without(std::span<const TraceId> ids) const { return find_candidates(ids, 0).parts; }
 
  private:
   using Filter = std::vector<bool>;

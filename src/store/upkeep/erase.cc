@@ -59,6 +59,7 @@ void Eraser::erase(const Tenant& tenant, const RowSet& rows) const {
   const Sql condition = sql("tenant = {} AND ({})", tenant.name(), rows.condition);
   for (engine::Engine* shard : store_.engine().shards()) {
     if (holds_any(*shard, *rows.table, condition, cancel_)) {
+      lease_.check();
       mutate(*shard, rows.table->name, sql("DELETE WHERE {}", condition), cancel_);
     }
     // The engine keeps a finished mutation's text in a file, and here that text names a person.

@@ -13,21 +13,21 @@ Forecast forecast_disk(Store& store, uint64_t max_disk, Timestamp time) {
   constexpr int kDaysAhead = 3'650;
   const Day today = day_of(time);
   const auto shards = static_cast<double>(store.engine().shards().size());
-  std::map<Kept, std::map<int, double>> days;
+  std::map<RetentionClass, std::map<int, double>> days;
   double stored = 0;
   int first = today;
   for (const Partition& partition : list_partitions(store.engine())) {
     const double bytes = static_cast<double>(partition.bytes) / shards;
     stored += bytes;
     if (partition.day == kUndated) continue;
-    days[find_table(partition.table)->kept_as][partition.day] += bytes;
+    days[find_table(partition.table)->retention_class][partition.day] += bytes;
     first = std::min<int>(first, partition.day);
   }
 
   first = std::max(first, today - kDaysOfRate);
   const double elapsed =
       std::max(std::chrono::duration<double, std::chrono::days::period>(time - start_of_day(first)).count(), 1.0 / 24);
-  std::map<Kept, double> rates;
+  std::map<RetentionClass, double> rates;
   Forecast forecast{.free_bytes = read_statistics(store).disk_free};
   for (auto& [kind, bytes] : days) {
     for (int day = first; day <= today; ++day) rates[kind] += bytes[day] / elapsed;

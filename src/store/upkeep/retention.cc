@@ -61,7 +61,7 @@ void drop_expendable(Partitions& partitions, uint64_t max_disk, Expiry& expiry) 
         partitions, [&](const Partition& each) { return each.day != kUndated && is_expendable(each); });
     if (oldest == partitions.end()) return;
     drop_partition(*oldest);
-    expiry.expended.emplace_back(public_name_of(oldest->table), oldest->day);
+    expiry.dropped_for_space.emplace_back(public_name_of(oldest->table), oldest->day);
     partitions.erase(oldest);
   }
 }
@@ -109,8 +109,12 @@ Expiry apply_retention(Store& store, const Retention& retention, Timestamp time,
   Partitions partitions = list_partitions(store.engine());
   Expiry expiry;
   const auto has_expired = [&](const Partition& partition) {
-    return partition.day != kUndated &&
-           is_expired(partition.day, age_of(find_table(partition.table)->kept_as, retention.age, retention.own), time);
+    const auto is_past = [&](RetentionClass kind) {
+      return is_expired(partition.day, age_of(kind, retention.age, retention.own), time);
+    };
+    // A note of a wrong rollup lasts for as long as any rollup of its day.
+    if (partition.table == kWrongRollups.name && !is_past(RetentionClass::kErrors)) return false;
+    return partition.day != kUndated && is_past(find_table(partition.table)->retention_class);
   };
   const auto over_limit = [&] { return is_over_limit(partitions, retention.max_disk); };
   if (over_limit() || std::ranges::any_of(partitions, has_expired)) retention.before_loss();

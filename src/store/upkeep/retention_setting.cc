@@ -12,13 +12,13 @@ namespace {
 
 constexpr auto kSettingNames = std::to_array<std::string_view>({"retention", "error-retention", "log-retention"});
 
-std::string_view setting_of(Kept kind) { return kSettingNames.at(std::to_underlying(kind)); }
+std::string_view setting_of(RetentionClass kind) { return kSettingNames.at(std::to_underlying(kind)); }
 
-std::set<Day> dated_days(engine::Engine& engine, const std::set<Kept>& kinds) {
+std::set<Day> dated_days(engine::Engine& engine, const std::set<RetentionClass>& kinds) {
   std::set<Day> days;
   for (const Partition& partition : list_copies(engine)) {
     const Table* table = find_table(partition.table);
-    if (kinds.contains(table == nullptr ? Kept::kSpans : table->kept_as)) days.insert(partition.day);
+    if (kinds.contains(table == nullptr ? RetentionClass::kSpans : table->retention_class)) days.insert(partition.day);
   }
   days.erase(kUndated);
   return days;
@@ -43,7 +43,7 @@ std::optional<Timestamp> last_write(engine::Engine& engine, Timestamp before) {
 }
 
 // A node that is new, or not yet migrated, has no table for it.
-std::optional<Duration> find_retention(engine::Engine& engine, Kept kind) {
+std::optional<Duration> find_retention(engine::Engine& engine, RetentionClass kind) {
   const engine::Statement has_table{
       .sql = "SELECT count() FROM system.tables WHERE database = currentDatabase() AND name = 'store_settings'"};
   std::optional<Duration> longest;
@@ -54,7 +54,7 @@ std::optional<Duration> find_retention(engine::Engine& engine, Kept kind) {
 }
 
 // Days that have only aged while no server ran would have gone anyway.
-void refuse_dropping(engine::Engine& engine, Kept flag, const std::set<Day>& days, Duration age,
+void refuse_dropping(engine::Engine& engine, RetentionClass flag, const std::set<Day>& days, Duration age,
                      std::optional<Duration> remembered, Timestamp time) {
   const size_t expired = count_expired(days, age, time);
   const size_t aged = remembered ? count_expired(days, *remembered, time) : 0;
@@ -69,9 +69,9 @@ void refuse_dropping(engine::Engine& engine, Kept flag, const std::set<Day>& day
 }  // namespace
 
 Duration choose_retention(engine::Engine& engine, const RetentionRequest& request, Timestamp time) {
-  const std::optional<Duration> remembered = find_retention(engine, Kept::kSpans);
-  std::set<Kept> following{Kept::kSpans};
-  for (const Kept kind : {Kept::kErrors, Kept::kLogs}) {
+  const std::optional<Duration> remembered = find_retention(engine, RetentionClass::kSpans);
+  std::set<RetentionClass> following{RetentionClass::kSpans};
+  for (const RetentionClass kind : {RetentionClass::kErrors, RetentionClass::kLogs}) {
     const std::optional<Duration> own = find_retention(engine, kind);
     if (!own && !request.own.contains(kind)) following.insert(kind);
     if (request.own.contains(kind) && !request.drop_older)
@@ -79,12 +79,13 @@ Duration choose_retention(engine::Engine& engine, const RetentionRequest& reques
   }
 
   const std::set<Day> days = dated_days(engine, following);
-  if (request.age && !request.drop_older) refuse_dropping(engine, Kept::kSpans, days, *request.age, remembered, time);
+  if (request.age && !request.drop_older)
+    refuse_dropping(engine, RetentionClass::kSpans, days, *request.age, remembered, time);
   const Duration held = days.empty() ? Duration::zero() : std::chrono::days(day_of(time) + 1 - *days.begin());
   return request.age.value_or(remembered.value_or(std::max(kDefaultRetention, held)));
 }
 
-std::optional<Duration> read_retention(engine::Engine& engine, Kept kind) {
+std::optional<Duration> read_retention(engine::Engine& engine, RetentionClass kind) {
   std::optional<Duration> age;
   each_row(engine,
            sql("SELECT value FROM store_settings WHERE name = {} ORDER BY changed DESC LIMIT 1", setting_of(kind))
@@ -93,15 +94,15 @@ std::optional<Duration> read_retention(engine::Engine& engine, Kept kind) {
   return age;
 }
 
-OwnRetentions read_own_retentions(engine::Engine& engine) {
-  OwnRetentions own;
-  for (const Kept kind : {Kept::kErrors, Kept::kLogs}) {
+RetentionOverrides read_own_retentions(engine::Engine& engine) {
+  RetentionOverrides own;
+  for (const RetentionClass kind : {RetentionClass::kErrors, RetentionClass::kLogs}) {
     if (const std::optional<Duration> age = read_retention(engine, kind)) own[kind] = *age;
   }
   return own;
 }
 
-void write_retention(engine::Engine& engine, Duration age, Kept kind) {
+void write_retention(engine::Engine& engine, Duration age, RetentionClass kind) {
   // The row must win even over one from a server whose clock is ahead.
   Timestamp changed = now();
   each_row(engine, {.sql = "SELECT max(changed) + 1 FROM store_settings"},

@@ -38,8 +38,8 @@ void Upkeep::repair(const std::stop_token& stop) {
 
 void Upkeep::expire(const std::stop_token& stop, const std::function<void()>& before_loss) {
   const Expiry expiry = apply_retention(
-      store_, {store_.reload_retention(), max_disk_, store_.own_retentions(), before_loss}, now(), stop);
-  for (const auto& [table, day] : expiry.expended)
+      store_, {store_.reload_retention(), max_disk_, store_.retention_overrides(), before_loss}, now(), stop);
+  for (const auto& [table, day] : expiry.dropped_for_space)
     log::warning("past --max-disk: dropped the {} of {}", table, format_day(day));
   for (const auto& [tenant, table, rows] : expiry.misdated) {
     record(Counter::kDroppedMisdated, rows);

@@ -98,7 +98,9 @@ Findings repair(const Partition& partition, Findings findings, const std::stop_t
 void stop_reading(Store& store, Day day, const Findings& findings) {
   for (const Finding& finding : findings) {
     store.coverage().invalidate();
-    if (is_about_rows(finding) || std::ranges::binary_search(store.coverage().uncovered_days(finding.rollup), day))
+    if (is_about_rows(finding)) continue;
+    if (finding.problem == Problem::kDamagedRollup &&
+        std::ranges::binary_search(store.coverage().uncovered_days(finding.rollup), day))
       continue;
     store.engine().run({"INSERT INTO wrong_rollups SELECT {rollup:String}, toDate({day:UInt16})",
                         engine::Params().set("rollup", finding.rollup).set("day", day)});

@@ -19,8 +19,9 @@ std::set<query::Field> facet_fields() {
 }
 
 // One pass counts every facet: a grouping set for each, and an empty one for the total. Sums with the same condition
-// are computed once.
+// are computed once. `grouping` sets a bit for each key that a set leaves out, and the numbers are those masks.
 Sql counting_pass(const SpanFilter& filter, const Sql& counts_by_labels) {
+  static_assert(kFacetKeys.size() == 9);
   std::vector<Sql> sums;
   for (size_t own = 0; own <= kFacetKeys.size(); ++own) {
     std::vector<Sql> others;

@@ -58,12 +58,10 @@ Places places_of(std::vector<StoredSpan>& spans) {
 
 // The pinned ones, where a query asks for whole traces by their ids.
 std::vector<TraceId> pins_named_by(store::Reader& reader, const SpanQuery& query) {
-  const query::Field trace_id{"trace_id"};
   if (query.window != Window() || conjuncts_of(query.filter).size() != 1) return {};
-  std::vector<TraceId> named;
-  for (const query::Operand& id : required_values(query.filter, trace_id)) named.push_back(std::get<TraceId>(id));
   std::vector<TraceId> pinned;
-  std::ranges::transform(pinned_among(reader, named), std::back_inserter(pinned), &PinnedTrace::trace_id);
+  std::ranges::transform(pinned_among(reader, traces_named_by(query)), std::back_inserter(pinned),
+                         &PinnedTrace::trace_id);
   return pinned;
 }
 
@@ -115,7 +113,7 @@ class Exporter {
     const Sql of_traces = spans_of(traces);
     const Sql matches = all_of({of_traces, filter_.among(reader_, traces, in_window_)});
     const Sql wanted = unit_ == ExportUnit::kSpans ? matches
-                       : filter_.is_bound()        ? spans_of(locate(reader_, traces_with(reader_, matches)))
+                       : filter_.is_prefilter()    ? spans_of(locate(reader_, traces_with(reader_, matches)))
                                                    : of_traces;
     if (format_ == ExportFormat::kOtlpJson)
       return SpanSet::each_piece(reader_, wanted, [&](SpanSet& piece) { write_requests(piece.spans()); });

@@ -7,7 +7,7 @@
 
 namespace spanfold::traces {
 
-// Sorts flat rows (formats/flat_span.h) and writes them as one Parquet file, with the engine's own writer.
+// Sorts flat rows (formats/files/flat_span.h) and writes them as one Parquet file, with the engine's own writer.
 // The rows wait in a table, so memory is bounded and `scratch` must be an embedded engine with an empty store.
 class ParquetWriter {
  public:

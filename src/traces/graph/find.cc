@@ -1,13 +1,17 @@
 #include "traces/graph/find.h"
 
 #include <algorithm>
-#include <string>
+#include <deque>
+#include <sstream>
+
+#include <re2/re2.h>
 
 #include "base/text.h"
 
 namespace spanfold::traces {
+namespace {
 
-bool shows_words(const StoredSpan& span, std::string_view words) {
+std::string text_shown_by(const StoredSpan& span) {
   std::string shown;
   const auto add = [&](std::string_view text) { shown.append(text).append("\n"); };
   const auto add_all = [&](Attributes attributes) {
@@ -21,13 +25,29 @@ bool shows_words(const StoredSpan& span, std::string_view words) {
     add_all(event.attributes);
   }
   for (const SpanLink& link : span.sent.links) add_all(link.attributes);
+  return shown;
+}
 
-  // Part of an id would match by chance: "db" and "404" are both hex.
-  shown = to_lower(shown);
-  const std::string lower = to_lower(words);
-  return std::ranges::all_of(split(lower, ' '), [&](std::string_view word) {
-    return shown.contains(word) || word == span.sent.span_id.hex();
-  });
+}  // namespace
+
+std::vector<SpanId> find_words(std::span<const StoredSpan> spans, const std::string& words) {
+  RE2::Options any_case;
+  any_case.set_literal(true);
+  any_case.set_case_sensitive(false);
+  std::deque<RE2> patterns;
+  std::istringstream stream(words);
+  for (std::string word; stream >> word;) patterns.emplace_back(word, any_case);
+
+  std::vector<SpanId> found;
+  for (const StoredSpan& span : spans) {
+    const std::string shown = text_shown_by(span);
+    // Part of an id would match by chance: "db" and "404" are both hex.
+    const auto occurs = [&](const RE2& word) {
+      return RE2::PartialMatch(shown, word) || equals_any_case(word.pattern(), span.sent.span_id.hex());
+    };
+    if (std::ranges::all_of(patterns, occurs)) found.push_back(span.sent.span_id);
+  }
+  return found;
 }
 
 }  // namespace spanfold::traces

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <string_view>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "traces/layout/stored_spans.h"
 
 namespace spanfold::traces {
 
-// Whether each word occurs, in any case, in something that the span shows. An attribute reads as `key=value`.
-bool shows_words(const StoredSpan& span, std::string_view words);
+// The spans in which each word occurs, in any case, in something that they show. An attribute reads as `key=value`.
+std::vector<SpanId> find_words(std::span<const StoredSpan> spans, const std::string& words);
 
 }  // namespace spanfold::traces

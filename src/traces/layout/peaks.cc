@@ -18,6 +18,7 @@ Peaks find_peaks(store::Reader& reader, Window window, const SpanExpression& fil
     return {};
   }
   const Window hours = whole_buckets(window, rollup.width);
+  // A peak is -(360 * duration + the place of its tick in the hour). An hour has 360 ticks, and a minute 6.
   const Sql longest = sql(R"(
       WITH toInt64(intDiv(-peak, 360)) AS lasted, toUInt32(bucket * 6 + -peak % 360) AS tick,
            place = 8 AND span_count > 8 AS hides_more

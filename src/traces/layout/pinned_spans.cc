@@ -66,7 +66,7 @@ class PinnedBlock : public engine::Block {
 std::vector<PinnedTrace> pinned_where(store::Reader& reader, const Sql& condition) {
   std::vector<PinnedTrace> traces;
   reader.select(
-      sql(R"(SELECT trace_id, min(start) AS first, max(start + duration) - first, count(), argMin(labels, (start, -duration))
+      sql(R"(SELECT trace_id, min(start) AS first, max(start + duration) - first, count(), argMin(labels, (bitShiftRight(span_ids, 64) != 0, start, span_id))
                        FROM {} GROUP BY trace_id ORDER BY first DESC, trace_id)",
           reader.from_latest(store::kPinnedSpans, condition)),
       [&](TraceId id, Timestamp start, Duration duration, uint64_t spans, std::string_view packed) {
@@ -86,15 +86,14 @@ std::vector<PinnedTrace> pinned_among(store::Reader& reader, std::span<const Tra
 
 void copy_spans(store::Store& store, store::Reader& reader, std::span<const TraceId> ids) {
   const Sql is_new =
-      sql("(trace_id, span_ids, start, duration) NOT IN (SELECT trace_id, span_ids, start, duration FROM {})",
+      sql("(trace_id, span_ids, start, duration, labels) NOT IN (SELECT trace_id, span_ids, start, duration, labels "
+          "FROM {})",
           reader.from(store::kPinnedSpans, sql("trace_id IN {}", ids)));
-  std::vector<std::string> blocks;
   SpanSet::each_piece(reader, all_of({spans_of(locate(reader, ids)), is_new}), [&](SpanSet& piece) {
     PinnedBlock block;
     for (const StoredSpan& span : piece.spans()) block.add(reader.tenant(), span);
-    blocks.push_back(block.encode());
+    store.engine().insert(store::kPinnedSpans.name, std::array{block.encode()});
   });
-  if (!blocks.empty()) store.engine().insert(store::kPinnedSpans.name, blocks);
 }
 
 void add_pinned_spans(store::Reader& reader, const Sql& condition, SpanSet& set) {
@@ -103,8 +102,8 @@ void add_pinned_spans(store::Reader& reader, const Sql& condition, SpanSet& set)
   set.load_from(reader, reader.from_latest(store::kPinnedSpans, condition), sql(kPointRead));
   if (std::ssize(spans) == had) return;
   const auto identity = [](const StoredSpan& span) {
-    return std::tuple(span.sent.trace_id, span.sent.span_id, span.sent.start, span.sent.end, span.service,
-                      span.sent.name);
+    return std::tuple(span.sent.trace_id, span.sent.span_id, span.sent.start, span.sent.end, span.sent.kind,
+                      span.service, span.sent.name);
   };
   std::set<decltype(identity(spans.front()))> present;
   std::transform(spans.begin(), spans.begin() + had, std::inserter(present, present.end()), identity);

@@ -14,7 +14,7 @@ struct PinnedTrace {
   Timestamp start;
   Duration duration{};
   uint64_t spans = 0;
-  std::string service;  // Of its earliest span, as is the name.
+  std::string service;  // Of its root, as is the name.
   std::string name;
 };
 

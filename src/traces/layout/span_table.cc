@@ -9,7 +9,7 @@
 namespace spanfold::traces {
 namespace {
 
-// Raw rows in whole ticks need no look at `start`, which is the dearest of their columns.
+// Raw rows in whole ticks need no look at `start`, which is the most expensive of their columns.
 bool is_in_whole_ticks(Window window) { return whole_buckets(window, kTickLength) == window; }
 
 SpanSource raw_source(const Sql& from, const SpanQuestion& question) {

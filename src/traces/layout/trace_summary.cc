@@ -71,7 +71,7 @@ Sql spans_of(std::span<const Placement> traces) {
 // It takes a pass over the summary, but for the parts that hold so few of the traces that these can be looked up.
 Sql ticks_of_traces(store::Reader& reader, std::span<const TraceId> ids, const Sql& matches) {
   constexpr size_t kFewOfPart = 100;
-  const store::PartFilters::Sifted far = reader.part_filters().sift(ids, kFewOfPart);
+  const store::PartFilters::Candidates far = reader.part_filters().find_candidates(ids, kFewOfPart);
   std::set<Tick> ticks;
   for (const Placement& trace : locate(reader, far.ids)) ticks.insert(trace.ticks.begin(), trace.ticks.end());
   const Sql rows =

@@ -39,7 +39,7 @@ struct Traffic {
 
 using Edges = std::map<Edge, Traffic>;
 
-// Adds the spans that start in a window, from raw rows and in bounded memory. docs/traces.md defines the kinds.
+// Adds the spans that start in a window, from raw rows and in bounded memory. docs/causes.md defines the kinds.
 void add_edges(store::Reader& reader, Window window, Edges& edges);
 
 // Adds up the edges of all steps and of some envs, or of all if none is named.

@@ -27,7 +27,7 @@ Metrics without_gaps(Metrics metrics, const Intervals& intervals) {
 }
 
 // In each interval by itself. Of equal points, those of the earlier series stay.
-Metrics keep_extremes(Metrics metrics, const traceql::Extremes& extremes, size_t intervals) {
+Metrics keep_extremes(Metrics metrics, const traceql::TopK& extremes, size_t intervals) {
   for (size_t i = 0; i < intervals; ++i) {
     std::vector<double*> points;
     for (MetricSeries& series : metrics) {
@@ -89,7 +89,7 @@ Metrics compute_metric(store::Reader& reader, const query::Predicate& filter, co
                 return aggregate_spans(reader, filter, aggregation, intervals, exemplars);
               },
               [&](const traceql::Contrast& contrast) { return contrast_spans(reader, filter, contrast, intervals); },
-              [&](const traceql::Extremes& extremes) {
+              [&](const traceql::TopK& extremes) {
                 return keep_extremes(compute(*extremes.metric), extremes, intervals.size());
               },
               [&](const traceql::Calculation& calculation) {

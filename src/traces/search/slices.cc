@@ -28,7 +28,7 @@ Slices::Slices(store::Reader& reader, const SpanFilter& filter, Window window, u
       rest_(window),
       uncounted_(whole_buckets(window, width_)),
       spans_(spans),
-      most_spans_(filter.is_bound() ? kForWholeTraces : most_spans) {}
+      most_spans_(filter.is_prefilter() ? kForWholeTraces : most_spans) {}
 
 std::optional<Slice> Slices::next() {
   if (rest_.empty()) return std::nullopt;

@@ -39,7 +39,7 @@ SpanPage list_spans(store::Reader& reader, const SpanQuery& query, Order order, 
             wanted - spans.size(), filter.settings()));
   };
 
-  if (order == Order::kDuration) {
+  if (order != Order::kStart) {
     load({query.window});
   } else {
     Window window = query.window;

@@ -54,7 +54,7 @@ class Ranking {
     const Window page_time{from_unix_nanos(last_rank().nanos), boundary};
     // Without a filter, a trace that starts in the window matches at its start.
     if (filter_.empty() && page_time.from >= window_.from) return true;
-    if (filter_.is_bound() || count_spans(page_time, {}) > page_.thresholds.few_spans) return walk_back(later);
+    if (filter_.is_prefilter() || count_spans(page_time, {}) > page_.thresholds.few_spans) return walk_back(later);
     offer(look_up_new(running_during(page_time, later)));
     return true;
   }

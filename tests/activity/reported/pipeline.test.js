@@ -58,6 +58,7 @@ it("an incident is one, however often it is reported", async () => {
   await deploy(tenant);
   await tenant.api.post("activity/incidents", { project: "shop/cart", id: 7, created_at: "now-2h" });
   assert.equal((await tenant.cli("incident", "--project", "shop/cart", "--id", "7", "--closed-at", "now")).code, 0);
+  await tenant.api.post("activity/incidents", { project: "shop/cart", id: 7 });
   const { incidents, time_to_restore_s, change_failure_rate } = await whole(tenant);
   assert.deepEqual([incidents, Math.round(time_to_restore_s / 3600), change_failure_rate], [1, 2, 1]);
 });

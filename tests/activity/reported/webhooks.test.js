@@ -91,6 +91,12 @@ it("GitLab's deliveries count once, in any order", async () => {
   ];
   for (const payload of [...story, ...story]) assert.equal((await deliver({ ...common, ...payload })).status, 200);
   await assertStory("lab");
+  const late = { ...request(1, 10, "update", "opened"), labels: [{ title: "since removed" }] };
+  await deliver({ ...common, ...late });
+  const body =
+    "a: { charts: [{ type: bar, query: { issuable_type: merge_request, issuable_state: merged, collection_labels: [since removed] } }] }";
+  const { reports } = await server.api.as({ tenant: "lab" }).expect("POST", "activity/insights", { body });
+  assert.equal(reports[0].charts[0].series[0].values[0], 0);
   assert.equal((await deliver(story[0], "wrong")).status, 401);
   assert.match((await deliver({ ...common, object_kind: "issue" })).text, /no \/object_attributes\/updated_at/);
 });
@@ -161,4 +167,13 @@ it("GitHub's are let in by their signature, as JSON and as a form", async () => 
     for (const [event, payload] of story) assert.equal((await deliver(event, payload, { asForm })).status, 200);
   await assertStory("hub");
   assert.equal((await deliver("ping", {}, { secret: other.token })).status, 401);
+});
+
+it("a signature opens no other route", async () => {
+  const { id, token } = await holderOf(server, "signer", "ci");
+  const body = JSON.stringify({ project: "shop/cart", environment: "prod", sha: "a" });
+  const headers = { "X-Hub-Signature-256": `sha256=${createHmac("sha256", token).update(body).digest("hex")}` };
+  const stranger = server.api.as({ token: undefined });
+  const reply = await stranger.request("POST", "activity/deployments", { body, headers, query: { token_id: id } });
+  assert.equal(reply.status, 401);
 });

@@ -207,3 +207,10 @@ test("Jaeger's tags match the fields of events", async () => {
     assert.equal(data.length, count);
   }
 });
+
+test("find ignores the case of any letter, and a filter that no kind passes leaves that facet whole", async () => {
+  const api = await tenantWith([{ name: "Éclair (1)" }, { id: 2, name: "eclair" }]);
+  assert.deepEqual((await api.get(`traces/${traceId(1)}/find`, { q: "éCLAIR\t(1" })).span_ids, [spanId(1)]);
+  const { total, facets } = await api.get("facets", { ...WINDOW, "kind~": "none" });
+  assert.deepEqual([total, facets.kind], [0, [{ value: "internal", count: 2 }]]);
+});

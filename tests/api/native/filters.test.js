@@ -121,7 +121,7 @@ test("any attribute is a facet, a series and a key to break down by", async () =
 });
 
 test("a scan's progress shows to its own tenant alone", async () => {
-  const busy = api.as({ tenant: "busy" });
+  const busy = api.as({ tenant: "o'busy" });
   await busy.send(Array.from({ length: 20_000 }, (_, i) => ({ trace: i + 1, attributes: { n: String(i).repeat(9) } })));
   let scanning = true;
   const slowly = { "attr.n~": Array.from({ length: 50 }, () => "é"), by: "attr.n", "attr.n!": "" };

@@ -68,3 +68,15 @@ test("a backup has them, and --logs errors stores no more but errors", async (t)
   await api.post("/v1/logs", LOGS);
   assert.deepEqual(await bodiesOf(api), ["failed"]);
 });
+
+test("one without a time is known as a repeat after a restart too, and an import counts it", async () => {
+  const timeless = toLogs([{ trace: 1, time: 0, severity: "SEVERITY_NUMBER_INFO2", body: "once" }]);
+  const first = await startServer();
+  const { stdout } = await first.cli(["import", "-"], { input: JSON.stringify(timeless) });
+  assert.match(stdout, /^1 log imported, 0 already stored$/m);
+  await first.stop();
+  const second = await startServer({ data: first.data });
+  await second.api.post("/v1/logs", timeless);
+  assert.deepEqual(await bodiesOf(second.api), ["once"]);
+  await second.stop();
+});

@@ -31,7 +31,7 @@ TEST_F(Filters, SkipOnlyPartsWithoutTheTrace) {
   EXPECT_THAT(store().part_filters().parts_without(stored_), IsEmpty());
   EXPECT_EQ(store().part_filters().parts_without(unknown_).size(), 2);
   EXPECT_EQ(ticks_of({7}), 2);
-  EXPECT_THAT(store().part_filters().sift(stored_, 1).ids, ElementsAre(TraceId{7}, TraceId{7}));
+  EXPECT_THAT(store().part_filters().find_candidates(stored_, 1).ids, ElementsAre(TraceId{7}, TraceId{7}));
 }
 
 TEST_F(Filters, MissNothingInPartsThatTheyDontKnow) {

@@ -33,6 +33,16 @@ class Keeping : public EmbeddedStore {
   }
 };
 
+TEST_F(KeepingOnAnyEngine, AWrongRollupStaysNotedForAsLongAsItsErrorsStay) {
+  store().engine().run(sql("INSERT INTO wrong_rollups SELECT 'errors_daily', toDate({})", day).statement());
+  const auto noted_after = [&](Duration age) {
+    apply_retention(store(), {.age = days(2), .own = {{RetentionClass::kErrors, days(9)}}}, noon + age);
+    return text("SELECT count() > 0 FROM wrong_rollups");
+  };
+  EXPECT_EQ(noted_after(days(5)), "1");
+  EXPECT_EQ(noted_after(days(10)), "0");
+}
+
 TEST_F(KeepingOnAnyEngine, ADayGoesWithItsRollupsOnceItsLastInstantIsPastTheRetention) {
   const Timestamp midnight = noon + 12h;
   add_spans(noon, 10);

@@ -72,7 +72,7 @@ CREATE TABLE IF NOT EXISTS span_rows
         SELECT tenant, trace_id, tick, day, min(start % 10000000000), max(start % 10000000000 + duration)
         GROUP BY tenant, trace_id, tick, day
     ) WITH SETTINGS (index_granularity = 256),
-    -- Every facet key, and the shape. Sketches are dear to merge, so the finest tier has counts alone. They are dear to
+    -- Every facet key, and the shape. Sketches are expensive to merge, so the finest tier has counts alone. They are expensive to
     -- read too, so granules are small.
     PROJECTION facets_daily
     (

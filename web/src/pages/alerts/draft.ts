@@ -70,7 +70,7 @@ export function toRule(draft: Draft): WrittenRule {
     on,
     filters: linesOf(draft.filters),
     ...(MEASURES[on] && { measure, [side]: limitOf(draft), window, for: draft.for, ...(by && { by }) }),
-    ...(min_count && { min_count: Number(min_count) }),
+    ...(MEASURES[on] && min_count && { min_count: Number(min_count) }),
     ...(receiver && { receiver }),
     ...(labels.length > 0 && { labels: Object.fromEntries(labels) }),
   };

@@ -1,4 +1,4 @@
-#include "alerts/courier.h"
+#include "alerts/notifier.h"
 
 #include <algorithm>
 #include <array>
@@ -22,7 +22,7 @@ constexpr Duration kLongestPause = 30s;
 
 }  // namespace
 
-void Courier::run(const std::stop_token& stop) {
+void Notifier::run(const std::stop_token& stop) {
   if (Clock::now() < next_attempt_) return;
   const std::vector<Tenant> tenants = tenants_with_queue(store_, receiver_.name());
   Outcome refusal;
@@ -37,7 +37,7 @@ void Courier::run(const std::stop_token& stop) {
   note(refusal);
 }
 
-Courier::Outcome Courier::send_queue(const Tenant& tenant, const std::stop_token& stop) {
+Notifier::Outcome Notifier::send_queue(const Tenant& tenant, const std::stop_token& stop) {
   store::Reader reader(store_, tenant, {.cancel = stop});
   const std::vector<Notification> queue = read_queue(reader, receiver_.name(), kMostAtOnce);
   // A lease is only checked between runs, so a run is short.
@@ -45,12 +45,17 @@ Courier::Outcome Courier::send_queue(const Tenant& tenant, const std::stop_token
   std::set<std::pair<std::string, std::string>> held_up;
   Changes taken;
   Outcome refusal;
-  for (const auto message : pieces_of(queue, most_in_message(receiver_.kind()))) {
+  size_t& size = message_sizes_.try_emplace(tenant, most_in_message(receiver_.kind())).first->second;
+  for (const auto message : pieces_of(queue, size)) {
     const std::pair alert(message[0].alert.rule, message[0].alert.group);
     if (held_up.contains(alert)) continue;
     if (const Outcome own = post(tenant, message, stop)) {
       refusal = own;
       held_up.insert(alert);
+      if (own->is_of_message && message.size() > 1) {
+        size = message.size() / 2;
+        break;
+      }
     } else {
       for (const Notification& notification : message) taken.dequeue(notification);
     }
@@ -58,16 +63,17 @@ Courier::Outcome Courier::send_queue(const Tenant& tenant, const std::stop_token
       break;
   }
   taken.commit(store_, tenant);
+  if (!refusal) message_sizes_.erase(tenant);
   return refusal;
 }
 
-Courier::Outcome Courier::remind(const std::stop_token& stop) {
+Notifier::Outcome Notifier::remind(const std::stop_token& stop) {
   for (const Tenant& tenant : tenants_in(store_, store::kAlerts)) {
     store::Reader reader(store_, tenant, {.cancel = stop});
     std::vector<Notification> firing;
-    for (const auto& [rule, open] : read_standing(reader).open) {
+    for (const auto& [rule, open] : read_evaluation_state(reader).open) {
       for (const auto& [group, alert] : open) {
-        if (alert.told == receiver_.name()) firing.push_back({"", alert});
+        if (alert.notified_receiver == receiver_.name()) firing.push_back({"", alert});
       }
     }
     for (const auto message : pieces_of(firing, most_in_message(receiver_.kind()))) {
@@ -78,7 +84,7 @@ Courier::Outcome Courier::remind(const std::stop_token& stop) {
   return std::nullopt;
 }
 
-void Courier::note(const Outcome& outcome) {
+void Notifier::note(const Outcome& outcome) {
   failures_ = outcome ? failures_ + 1 : 0;
   if (outcome)
     next_attempt_ =
@@ -99,7 +105,7 @@ void Courier::note(const Outcome& outcome) {
   stored_trouble_ = trouble;
 }
 
-std::optional<std::string> Courier::send_test(const Tenant& tenant, const std::stop_token& stop) const {
+std::optional<std::string> Notifier::send_test(const Tenant& tenant, const std::stop_token& stop) const {
   const Alert alert{.rule = "test",
                     .state = State::kFiring,
                     .since = now(),
@@ -110,8 +116,8 @@ std::optional<std::string> Courier::send_test(const Tenant& tenant, const std::s
   return refusal ? std::optional(refusal->reason) : std::nullopt;
 }
 
-Courier::Outcome Courier::post(const Tenant& tenant, std::span<const Notification> notifications,
-                               const std::stop_token& stop) const {
+Notifier::Outcome Notifier::post(const Tenant& tenant, std::span<const Notification> notifications,
+                                 const std::stop_token& stop) const {
   const Sender sender{tenant, base_url_, std::max<Duration>(4 * reminder_interval(), 2min)};
   return receiver_.post(write_message(receiver_.kind(), sender, notifications), stop);
 }

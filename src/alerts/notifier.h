@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -12,10 +13,10 @@ namespace spanfold::alerts {
 
 // Sends one receiver's notifications until it takes them, in order for each alert. Give each its own thread, so that a
 // dead receiver delays no other. One server uses it at a time.
-class Courier {
+class Notifier {
  public:
   // `interval` is that of the evaluations.
-  Courier(store::Store& store, const Receiver& receiver, std::string base_url, Duration interval)
+  Notifier(store::Store& store, const Receiver& receiver, std::string base_url, Duration interval)
       : store_(store), receiver_(receiver), base_url_(std::move(base_url)), interval_(interval) {}
 
   // Call it about once a second, which is as often as Slack takes a message. It backs off by itself.
@@ -41,6 +42,7 @@ class Courier {
 
   int failures_ = 0;                           // In a row.
   std::optional<std::string> stored_trouble_;  // Unknown at first.
+  std::map<Tenant, size_t> message_sizes_;     // Halved at each refused message, until only its cause is held up.
   Clock::time_point next_attempt_;
   Clock::time_point next_reminder_;
 };
