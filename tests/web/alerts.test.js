@@ -23,7 +23,7 @@ describe("alerts", () => {
 
     await settles(() => items(page, "Rules"), /^payments fail Error rate above 7% in 1h service=pay/);
     await settles(() => items(page, "Open"), /^firing payments fail: error_rate is 100%/);
-    await page.getByLabel("Mute payments fail").selectOption("4 hours");
+    for (const name of ["Mute for…", "4 hours"]) await button(page, name).click();
     await settles(() => items(page, "Rules"), /Muted until/);
     await assertAccessible(page);
     await page.getByRole("link", { name: "payments fail", exact: true }).click();

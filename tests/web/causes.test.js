@@ -53,6 +53,21 @@ describe("from a symptom to its cause", () => {
     await page.getByText("20 spans against 180").waitFor();
   });
 
+  it("takes a duration from the keyboard in place of a box", async (page) => {
+    await page.goto("/?view=differences&focus=error=true");
+    await page.getByLabel("Slower than").fill("500 ms");
+    await page.keyboard.press("Enter");
+    await settles(async () => (await rows(page))[0], "attr.pod=pod-0 100% 0%");
+  });
+
+  it("leads from a breakdown's row without a value to the spans that lack one", async (page) => {
+    await page.goto("/?view=breakdown&by=attr.zone&by=version");
+    await settles(async () => (await rows(page))[0] ?? "", /^none none 200 /);
+    await results(page).first().click();
+    await settles(() => total(page), "200 spans");
+    assert.match(query(page), /version=&traceql=\{.\.zone.=.nil.\}/);
+  });
+
   it("breaks down by several keys", async (page) => {
     await page.goto("/?view=breakdown");
     await page.getByLabel("Key to break down by").fill("pod");

@@ -33,12 +33,12 @@ plainIt("a person signs in through a proxy, takes an error, changes tenant and m
   await page.waitForURL(/tenant=lab/);
   await page.getByRole("link", { name: "Team" }).click();
   await page.getByRole("link", { name: "Tokens" }).click();
-  await page.getByLabel("Name").fill("Grafana");
+  await page.getByLabel("Name").pressSequentially("Grafana?/jk");
   await button(page, "Make a token").click();
   await page.getByText(/^sf_/).waitFor();
   await assertAccessible(page);
   await page.getByRole("link", { name: "Audit" }).click();
-  await settles(() => rows(page), /ada@example.com token.create \w+ read Grafana/);
+  await settles(() => rows(page), /ada@example.com token.create \w+ read Grafana\?\/jk/);
 
   const other = await context.newPage();
   await other.setContent(`<form method="post" action="${url}/api/v1/erase"><button>Go</button></form>`);

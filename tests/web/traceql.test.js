@@ -58,5 +58,7 @@ describe("TraceQL in the search box", () => {
     );
     await settles(() => total(page), "24 spans");
     await assertAccessible(page);
+    await page.getByRole("link", { name: "Alert on this" }).click();
+    assert.doesNotMatch(await page.getByLabel(/^Filters/).inputValue(), /max_over_time|^$/);
   });
 });

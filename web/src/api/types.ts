@@ -36,7 +36,6 @@ export type TraceWarning = TraceOutline["warnings"][number];
 export type Facets = OverWindow<Reply<"facets">>;
 export type DurationSummary = NonNullable<Facets["duration"]>;
 export type Timeseries = OverWindow<Reply<"timeseries">>;
-export type TimeseriesPoint = Schema<"Points">[number];
 export type Extent = Reply<"extent">;
 export type Deployment = Reply<"activity/deployments">["deployments"][number];
 export type ImportResult = Schema<"Import">;

@@ -64,6 +64,9 @@ function Table<Row, Sort extends string>(props: Props<Row, Sort>) {
   const nearEnd = items.at(-1)?.index === rows.length - 1;
   const [pointed, setPointed] = useState(false);
   const [focused, setFocused] = useState(false);
+  // One row takes Tab, and the arrows lead on from it. Or else Tab would never get past a list that has no end.
+  const [lastFocused, setLastFocused] = useState(departure?.row);
+  const tabStop = items.some(({ index }) => index === lastFocused) ? lastFocused : virtualizer.range?.startIndex;
   const reading = (virtualizer.scrollOffset ?? 0) > 0 || pointed || focused;
 
   useEffect(() => {
@@ -132,7 +135,12 @@ function Table<Row, Sort extends string>(props: Props<Row, Sort>) {
               {columns.map(({ title, cell, align }, position) => (
                 <div key={title} role="cell" data-align={align}>
                   {rowHref && position === 0 ? (
-                    <Link href={rowHref(row)} onClick={depart}>
+                    <Link
+                      href={rowHref(row)}
+                      tabIndex={index === tabStop ? 0 : -1}
+                      onClick={depart}
+                      onFocus={() => setLastFocused(index)}
+                    >
                       {cell(row)}
                     </Link>
                   ) : (

@@ -2,6 +2,7 @@
 
 import { useMemo } from "react";
 import { fromParam, sameFilter, toParams, withFilters, type Filter, type FilterSchema } from "../lib/filters";
+import type { Params } from "../lib/params";
 import { sameWindow, type TimeWindow } from "../lib/timeWindow";
 import { setParams, updateParams, useParam, useParams } from "./location";
 
@@ -12,6 +13,12 @@ export function useTimeWindow(fallback: TimeWindow): [TimeWindow, (window: TimeW
     setParams(sameWindow(window, fallback) ? { from: null, to: null } : { ...window });
   };
   return [{ from, to }, setWindow];
+}
+
+/** What the API takes for some filters in a window. The page's `rollups` goes along. */
+export function useSearchParams(): (filters: readonly Filter[], window: TimeWindow) => Params {
+  const rollups = useParam("rollups");
+  return (filters, window) => [...toParams(filters), ...Object.entries({ ...window, ...(rollups && { rollups }) })];
 }
 
 export interface Filters {

@@ -110,7 +110,7 @@ export function DoraPage() {
           </div>
           <div className="activity-charts" aria-busy={query.isPlaceholderData}>
             {MEASURES.map((measure) => (
-              <MetricChart key={measure} {...{ measure, points, interval, whole }} searched={meta} />
+              <DoraChart key={measure} {...{ measure, points, interval, whole }} searched={meta} />
             ))}
           </div>
           <Deployments key={formatQuery(params)} params={params} tier={tier} />
@@ -128,7 +128,7 @@ interface MetricChartProps {
   whole: DoraPoint | undefined;
 }
 
-function MetricChart({ measure, points, interval, searched, whole }: MetricChartProps) {
+function DoraChart({ measure, points, interval, searched, whole }: MetricChartProps) {
   const { title, shape, color, explain } = METRICS[measure];
   const { setWindow } = useScope();
   const zone = useZone();

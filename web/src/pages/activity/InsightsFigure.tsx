@@ -16,7 +16,7 @@ export function InsightsFigure({ chart }: { chart: InsightsChart }) {
   return (
     <section className="insights-figure" aria-label={title}>
       {chart.group_by === "all" ? (
-        <Breakdown title={title} chart={chart} />
+        <LabelBars title={title} chart={chart} />
       ) : (
         <Trend title={title} chart={chart} interval={chart.group_by} />
       )}
@@ -49,7 +49,7 @@ function Trend({ title, chart, interval }: { title: string; chart: InsightsChart
   return <TimeChart title={title} chart={drawn} />;
 }
 
-function Breakdown({ title, chart }: { title: string; chart: InsightsChart }) {
+function LabelBars({ title, chart }: { title: string; chart: InsightsChart }) {
   const series = seriesOf(chart);
   const most = Math.max(1, ...series.map(({ values }) => values[0] ?? 0));
   return (

@@ -2,9 +2,8 @@ import type { ReactNode } from "react";
 import { requestAll, usePagedList } from "../../api/queries";
 import { DataTable, type Column } from "../../components/DataTable";
 import { ExportButton } from "../../components/ExportButton";
-import { Failure, InlineFailure } from "../../components/Notice";
+import { Paged } from "../../components/Paged";
 import { QueryMeta } from "../../components/QueryMeta";
-import { Skeleton } from "../../components/Skeleton";
 import type { Cell } from "../../lib/csv";
 import { formatQuery, type Params } from "../../lib/params";
 
@@ -24,23 +23,17 @@ interface Props<Row> {
 /** A list that scrolls on. Its export has every row, also those not yet scrolled to. */
 export function PagedTable<Row>({ title, route, field, params, columns, toTable, empty, children }: Props<Row>) {
   const list = usePagedList<Row>(route, field, params);
-  const { rows, error } = list;
-  const body = () => {
-    if (!rows && error) return <Failure subject={`the ${field}`} error={error} onRetry={list.retry} />;
-    if (!rows || (rows.length === 0 && list.outdated)) return <Skeleton subject={`the ${field}`} lines={6} />;
-    if (rows.length === 0) return empty;
-    return (
-      <DataTable
-        label={title}
-        listId={route + formatQuery(params)}
-        columns={columns}
-        rows={rows}
-        busy={list.outdated}
-        hasMore={list.hasMore}
-        onNearEnd={list.loadMore}
-      />
-    );
-  };
+  const table = (rows: Row[]) => (
+    <DataTable
+      label={title}
+      listId={route + formatQuery(params)}
+      columns={columns}
+      rows={rows}
+      busy={list.outdated}
+      hasMore={list.hasMore}
+      onNearEnd={list.loadMore}
+    />
+  );
   return (
     <section className="activity-list" aria-label={title}>
       <div className="toolbar activity-heading">
@@ -50,8 +43,9 @@ export function PagedTable<Row>({ title, route, field, params, columns, toTable,
         <QueryMeta meta={list.meta} />
         <ExportButton subject={field} table={async () => toTable(await requestAll<Row>(route, field, params))} />
       </div>
-      {rows && error && <InlineFailure subject={`more ${field}`} error={error} onRetry={list.retry} />}
-      {body()}
+      <Paged noun={field} list={list} empty={empty}>
+        {table}
+      </Paged>
     </section>
   );
 }

@@ -10,7 +10,7 @@ import { tableOf } from "../../lib/csv";
 import { plural } from "../../lib/format";
 import { sum } from "../../lib/math";
 import type { Params } from "../../lib/params";
-import { addDays, formatDay, startOfDay, toWallClock } from "../../lib/time";
+import { addDays, formatDay, isDate, startOfDay, toWallClock } from "../../lib/time";
 import { setParams, useParam } from "../../state/location";
 import { useZone } from "../../state/preferences";
 import { Calendar } from "./Calendar";
@@ -58,7 +58,7 @@ function Directory() {
 /** A date in the URL, or undefined where it holds none. */
 function useDateParam(name: string): string | undefined {
   const date = useParam(name) ?? "";
-  return /^\d{4}-\d\d-\d\d$/.test(date) && !Number.isNaN(Date.parse(date)) ? date : undefined;
+  return isDate(date) ? date : undefined;
 }
 
 /** One person's year and events. `until` is the calendar's last day, and `day` the one whose events are listed. */

@@ -20,7 +20,7 @@ const REFRESH_PAUSE_MS = 5000;
 const MOST_SHOWN = 200;
 
 export function AlertsPage() {
-  const alerts = useReply<Reply<"alerts">>("alerts", []);
+  const alerts = useReply<Reply<"alerts">>("alerts", [["limit", String(MOST_SHOWN + 1)]]);
   const rules = useReply<Reply<"alerts/rules">>("alerts/rules", []);
   const mayWrite = useMay("member");
   useRepeat(refresh, REFRESH_PAUSE_MS, alerts.data !== undefined);
@@ -89,7 +89,7 @@ function Alerts({ title, alerts, empty }: { title: string; alerts: Alert[]; empt
       </ul>
       {alerts.length > MOST_SHOWN && (
         <p className="muted">
-          And {alerts.length - MOST_SHOWN} more, which <code>spanfold alerts list</code> shows.
+          There are more, which <code>spanfold alerts list</code> shows.
         </p>
       )}
     </section>

@@ -1,7 +1,7 @@
 import { useMay } from "../../api/caller";
-import { useChange } from "../../api/useChange";
 import { ChangeButton } from "../../components/ChangeButton";
 import { Link } from "../../components/Link";
+import { Popover } from "../../components/Popover";
 import { Timestamp } from "../../components/Timestamp";
 import { href } from "../../state/location";
 import { describeRule, routeOf, type Rule } from "./draft";
@@ -32,33 +32,19 @@ export function RuleRow({ rule }: { rule: Rule }) {
 }
 
 function Actions({ rule: { name, muted_until } }: { rule: Rule }) {
-  const change = useChange();
-  const mute = (length: string) => ({ method: "POST" as const, route: `${routeOf(name)}/mute`, body: { for: length } });
+  const mute = (length: string, words: string) => (
+    <ChangeButton key={length} method="POST" route={`${routeOf(name)}/mute`} body={{ for: length }}>
+      {words}
+    </ChangeButton>
+  );
   return (
     <>
-      {change.error && (
-        <span className="failed" role="alert">
-          {change.error.message}
-        </span>
-      )}
       {muted_until ? (
-        <ChangeButton {...mute("0s")}>Unmute</ChangeButton>
+        mute("0s", "Unmute")
       ) : (
-        <select
-          className="button small"
-          aria-label={`Mute ${name}`}
-          value=""
-          onChange={({ target }) => change.mutate(mute(target.value))}
-        >
-          <option value="" disabled>
-            Mute for…
-          </option>
-          {Object.entries(MUTES).map(([length, words]) => (
-            <option key={length} value={length}>
-              {words}
-            </option>
-          ))}
-        </select>
+        <Popover label={`Mute ${name}`} button="Mute for…">
+          {() => <div className="mute-choices">{Object.entries(MUTES).map((choice) => mute(...choice))}</div>}
+        </Popover>
       )}
       <ChangeButton method="DELETE" route={routeOf(name)} question={`Delete the rule ${name}?`}>
         Delete

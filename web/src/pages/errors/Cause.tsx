@@ -1,9 +1,8 @@
 import { useReply } from "../../api/queries";
 import { Link } from "../../components/Link";
 import { ServiceName } from "../../components/ServiceName";
-import { plainText } from "../../lib/format";
 import type { TimeWindow } from "../../lib/timeWindow";
-import { groupHref } from "./search";
+import { groupHref, titleOf } from "./search";
 import type { GroupReply } from "./types";
 
 /** Leads from an event to the group of the error beneath it. */
@@ -14,7 +13,7 @@ export function Cause({ fingerprint, window }: { fingerprint: string; window: Ti
       <span className="muted">Caused by</span>
       {origin && <ServiceName service={origin.service} />}
       <Link className="link truncate" href={groupHref(fingerprint, [], window)}>
-        {origin ? `${origin.type}: ${plainText(origin.message)}` : fingerprint}
+        {origin ? titleOf(origin) : fingerprint}
       </Link>
     </p>
   );

@@ -9,10 +9,10 @@ import { DataTable } from "../../components/DataTable";
 import { FilterBox } from "../../components/FilterBox";
 import { Link } from "../../components/Link";
 import { LiveControls } from "../../components/LiveControls";
-import { Failure, InlineFailure, Notice } from "../../components/Notice";
+import { Notice } from "../../components/Notice";
+import { Paged } from "../../components/Paged";
 import { QueryMeta } from "../../components/QueryMeta";
 import { Segmented } from "../../components/Segmented";
-import { Skeleton } from "../../components/Skeleton";
 import { TenantLinks } from "../../components/TenantLinks";
 import { TimePicker } from "../../components/TimePicker";
 import { useNarrow } from "../../hooks/useNarrow";
@@ -52,32 +52,26 @@ export function ErrorsPage() {
   const [sort, setSort] = useChoice("sort", ["last_seen", "first_seen", "count", "users"]);
   const params: Params = [...search.params, ...(hasState ? [] : UNRESOLVED), ["sort", sort], ["limit", "30"]];
   const list = usePagedList<Group>("errors", "groups", params);
-  const { rows, error } = list;
   const narrow = useNarrow();
   const [reading, setReading] = useState(false);
   useTitle("Errors");
 
-  const body = () => {
-    if (!rows && error) return <Failure subject="the errors" error={error} onRetry={list.retry} />;
-    if (!rows || (rows.length === 0 && list.outdated)) return <Skeleton subject="the errors" lines={14} />;
-    if (rows.length === 0) return <NoGroups search={search} />;
-    return (
-      <DataTable
-        label="Error groups"
-        listId={`errors${formatQuery(params)}`}
-        columns={narrow ? NARROW_COLUMNS : WIDE_COLUMNS}
-        rows={rows}
-        rowHref={(group) => groupHref(group.fingerprint, filters.all, window)}
-        rowHeight={54}
-        sort={sort}
-        onSort={setSort}
-        busy={list.outdated}
-        hasMore={list.hasMore}
-        onNearEnd={list.loadMore}
-        onReading={setReading}
-      />
-    );
-  };
+  const table = (rows: Group[]) => (
+    <DataTable
+      label="Error groups"
+      listId={`errors${formatQuery(params)}`}
+      columns={narrow ? NARROW_COLUMNS : WIDE_COLUMNS}
+      rows={rows}
+      rowHref={(group) => groupHref(group.fingerprint, filters.all, window)}
+      rowHeight={54}
+      sort={sort}
+      onSort={setSort}
+      busy={list.outdated}
+      hasMore={list.hasMore}
+      onNearEnd={list.loadMore}
+      onReading={setReading}
+    />
+  );
 
   return (
     <>
@@ -118,8 +112,9 @@ export function ErrorsPage() {
         {!narrow && <QueryMeta meta={list.meta} />}
         <AlertLink on="errors" filters={filters.all.filter(isOnEvents)} />
       </div>
-      {rows && error && <InlineFailure subject="more errors" error={error} onRetry={list.retry} />}
-      {body()}
+      <Paged noun="errors" list={list} empty={<NoGroups search={search} />}>
+        {table}
+      </Paged>
     </>
   );
 }

@@ -19,7 +19,7 @@ import { parseTime, SECOND } from "../../lib/time";
 import { toRange, toWindow } from "../../lib/timeWindow";
 import { href, lastHref } from "../../state/location";
 import { Events } from "./Events";
-import { useSearch, type Search } from "./search";
+import { titleOf, useSearch, type Search } from "./search";
 import { Summary } from "./Summary";
 import { StateBadge, Triage } from "./Triage";
 import type { GroupReply } from "./types";
@@ -28,7 +28,7 @@ export function GroupPage({ id }: { id: string }) {
   const search = useSearch();
   const { filters, window, setWindow, params } = search;
   const { data: group, error, refetch } = useReply<GroupReply>(`errors/${id}`, params);
-  useTitle(group ? `${group.type}: ${group.message.slice(0, 80)}` : "Error");
+  useTitle(group ? titleOf(group).slice(0, 100) : "Error");
 
   if (!group && error) {
     const away = (

@@ -3,7 +3,8 @@ import { useReply } from "../../api/queries";
 import type { Reply } from "../../api/types";
 import { Dialog } from "../../components/Dialog";
 import { useDebounced } from "../../hooks/useDebounced";
-import { plainText, plural } from "../../lib/format";
+import { plural } from "../../lib/format";
+import { titleOf } from "./search";
 import type { Group } from "./types";
 import { useGroupChange } from "./useGroupChange";
 
@@ -47,7 +48,7 @@ export function MergeDialog({ group, onClose }: { group: Group; onClose: () => v
             disabled={change.isPending}
             onClick={() => mergeInto(fingerprint)}
           >
-            <span className="truncate">{`${type}: ${plainText(message)}`}</span>
+            <span className="truncate">{titleOf({ type, message })}</span>
             <span className="muted">{plural(count, "event")}</span>
           </button>
         ))}

@@ -5,11 +5,10 @@ import type { SpanBasics } from "../../api/types";
 import { Icon } from "../../components/Icon";
 import { Link } from "../../components/Link";
 import { Section } from "../../components/Section";
-import { plainText } from "../../lib/format";
 import { HOUR, parseTime } from "../../lib/time";
 import { last, windowAround } from "../../lib/timeWindow";
 import { lastHref, wasVisited } from "../../state/location";
-import { groupHref } from "./search";
+import { groupHref, titleOf } from "./search";
 import type { Group } from "./types";
 
 const MOST_FINDINGS = 3;
@@ -28,7 +27,7 @@ function useGroups({ traceId, span }: Props, filters: Record<string, string>) {
   // A group opens as it was left, or else as the list would show it.
   const window = Date.now() - start < 23 * HOUR ? last("24h") : around;
   return groups.map(({ fingerprint, type, message }) => ({
-    title: message ? `${type}: ${plainText(message)}` : type,
+    title: titleOf({ type, message }),
     href: wasVisited(`/errors/${fingerprint}`)
       ? lastHref(`/errors/${fingerprint}`)
       : groupHref(fingerprint, [], window),

@@ -1,8 +1,9 @@
 import { toParams, type Filter, type FilterSchema } from "../../lib/filters";
+import { plainText } from "../../lib/format";
 import type { Params } from "../../lib/params";
 import { last, type TimeWindow } from "../../lib/timeWindow";
-import { href, useParam } from "../../state/location";
-import { useFilters, useTimeWindow, type Filters } from "../../state/search";
+import { href } from "../../state/location";
+import { useFilters, useSearchParams, useTimeWindow, type Filters } from "../../state/search";
 
 const ERROR_FILTERS: FilterSchema = {
   words: { key: "q", operator: "=" },
@@ -25,6 +26,7 @@ const ERROR_FILTERS: FilterSchema = {
     echo: { hint: "Also failed spans that repeat an error", single: true, examples: ["true"] },
     fingerprint: { hint: "One group", examples: [] },
     trace_id: { hint: "Errors of one trace", examples: [] },
+    span_id: { hint: "Errors of one span", examples: [] },
   },
 };
 
@@ -39,12 +41,15 @@ export interface Search {
 export function useSearch(): Search {
   const filters = useFilters(ERROR_FILTERS);
   const [window, setWindow] = useTimeWindow(last("24h"));
-  const rollups = useParam("rollups");
-  const params = [
-    ...toParams(filters.all.filter(({ key, value }) => key !== "state" || value !== "all")),
-    ...Object.entries({ ...window, ...(rollups && { rollups }) }),
-  ];
+  const params = useSearchParams()(
+    filters.all.filter(({ key, value }) => key !== "state" || value !== "all"),
+    window,
+  );
   return { filters, window, setWindow, params };
+}
+
+export function titleOf({ type, message }: { type: string; message: string }): string {
+  return message ? `${type}: ${plainText(message)}` : type;
 }
 
 export function isOnEvents({ key }: Filter): boolean {

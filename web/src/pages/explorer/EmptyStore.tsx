@@ -1,20 +1,19 @@
 import "./EmptyStore.css";
 
 import { refresh } from "../../api/cache";
-import { useOtherTenants } from "../../api/caller";
+import { useCaller, useOtherTenants } from "../../api/caller";
 import { tenant } from "../../api/client";
 import { CodeBlock } from "../../components/CodeBlock";
 import { Icon } from "../../components/Icon";
 import { TenantLinks } from "../../components/TenantLinks";
 import { useRepeat } from "../../hooks/useRepeat";
 import { chooseFiles } from "../../state/imports";
-import { token } from "../../state/session";
 
 const WATCH_PAUSE_MS = 2000;
 
 // The pages and OTLP/HTTP share one address.
-function sdkSettings(): string {
-  const headers = token.get()
+function sdkSettings(hasTokens: boolean | undefined): string {
+  const headers = hasTokens
     ? "Authorization=Bearer%20YOUR_INGEST_TOKEN"
     : tenant && `X-Scope-OrgID=${encodeURIComponent(tenant)}`;
   return [
@@ -28,6 +27,7 @@ function sdkSettings(): string {
 /** The first thing that a new user sees. It gives way to the explorer when a span arrives. */
 export function EmptyStore() {
   useRepeat(refresh, WATCH_PAUSE_MS, true);
+  const hasTokens = useCaller()?.guarded;
   const others = useOtherTenants().filter(({ spans }) => spans > 0);
   return (
     <div className="empty-store">
@@ -48,7 +48,7 @@ export function EmptyStore() {
       <section>
         <h2>Point an OpenTelemetry SDK here</h2>
         <p className="muted">Set these where your service runs, then restart it. They work in any language.</p>
-        <CodeBlock label="SDK settings" text={sdkSettings()} />
+        <CodeBlock label="SDK settings" text={sdkSettings(hasTokens)} />
       </section>
       <section>
         <h2>Or import a file</h2>

@@ -100,7 +100,7 @@ export function ExplorerPage() {
             {view === "breakdown" ? (
               <Breakdown search={search} tabs={tabs} empty={empty} onReading={setReading} />
             ) : view === "differences" ? (
-              <Differences search={search} tabs={tabs} p95={facets.data?.duration?.p95_ns} onReading={setReading} />
+              <Differences search={search} tabs={tabs} facets={facets} onReading={setReading} />
             ) : (
               <Results
                 search={search}

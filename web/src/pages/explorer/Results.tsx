@@ -5,10 +5,9 @@ import { usePagedList } from "../../api/queries";
 import type { ListedSpan, TraceSummary } from "../../api/types";
 import { AlertLink } from "../../components/AlertLink";
 import { DataTable } from "../../components/DataTable";
-import { Failure, InlineFailure } from "../../components/Notice";
+import { Paged } from "../../components/Paged";
 import { QueryMeta } from "../../components/QueryMeta";
 import { Segmented } from "../../components/Segmented";
-import { Skeleton } from "../../components/Skeleton";
 import { SpanExport } from "../../components/SpanExport";
 import { useNarrow } from "../../hooks/useNarrow";
 import { toEditableText } from "../../lib/filters";
@@ -36,36 +35,29 @@ export function Results({ search, view, tabs, total, empty, onReading }: Props) 
   const order = view === "traces" && sort === "duration" ? "span_duration" : sort;
   const params: Params = [...search.spanParams, ["sort", order]];
   const list = usePagedList<TraceSummary | ListedSpan>(view, view, params);
-  const { rows, error } = list;
+  const { rows } = list;
   const narrow = useNarrow();
   const columns = useMemo(() => columnsFor(view, rows ?? [], narrow), [view, rows, narrow]);
   const find = findText(search);
   const rowHref = (row: Row) =>
     traceHref(row.trace_id, find ? (row.span_id ?? MATCHED_SPAN) : view === "spans" ? row.span_id : undefined, find);
 
-  const body = () => {
-    if (!rows && error) return <Failure subject={`the ${view}`} error={error} onRetry={list.retry} />;
-    if (!rows || (rows.length === 0 && list.outdated)) {
-      return <Skeleton subject={`the ${view}`} lines={14} advice="Still searching. A shorter window answers sooner." />;
-    }
-    if (rows.length === 0) return empty;
-    return (
-      <DataTable
-        label={view === "traces" ? "Traces" : "Spans"}
-        listId={view + formatQuery(params)}
-        columns={columns}
-        rows={rows}
-        rowHref={rowHref}
-        rowHeight={narrow ? 48 : 32}
-        sort={sort}
-        onSort={setSort}
-        busy={list.outdated}
-        hasMore={list.hasMore}
-        onNearEnd={list.loadMore}
-        onReading={onReading}
-      />
-    );
-  };
+  const table = (listed: Row[]) => (
+    <DataTable
+      label={view === "traces" ? "Traces" : "Spans"}
+      listId={view + formatQuery(params)}
+      columns={columns}
+      rows={listed}
+      rowHref={rowHref}
+      rowHeight={narrow ? 48 : 32}
+      sort={sort}
+      onSort={setSort}
+      busy={list.outdated}
+      hasMore={list.hasMore}
+      onNearEnd={list.loadMore}
+      onReading={onReading}
+    />
+  );
 
   return (
     <section className="results" aria-label="Results">
@@ -77,11 +69,12 @@ export function Results({ search, view, tabs, total, empty, onReading }: Props) 
         </span>
         <span className="spacer" />
         <QueryMeta meta={list.meta} />
-        <AlertLink on="spans" filters={search.filters.all} />
+        <AlertLink on="spans" filters={search.spanFilters} />
         <SpanExport name={view} params={[...search.spanParams, ["unit", view]]} count={total} />
       </div>
-      {rows && error && <InlineFailure subject={`more ${view}`} error={error} onRetry={list.retry} />}
-      {body()}
+      <Paged noun={view} list={list} empty={empty} advice="Still searching. A shorter window answers sooner.">
+        {table}
+      </Paged>
     </section>
   );
 }

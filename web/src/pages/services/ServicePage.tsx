@@ -4,15 +4,17 @@ import { useReply } from "../../api/queries";
 import type { Facets, Timeseries } from "../../api/types";
 import { Link } from "../../components/Link";
 import { LiveControls } from "../../components/LiveControls";
+import { InlineFailure } from "../../components/Notice";
 import { ServiceName } from "../../components/ServiceName";
 import { TimePicker } from "../../components/TimePicker";
+import { Unconverted } from "../../components/Unconverted";
 import { useDeploymentMarkers } from "../../hooks/useDeploymentMarkers";
 import { useTitle } from "../../hooks/useTitle";
-import { formatFilter, toParams, withFilters } from "../../lib/filters";
+import { formatFilter, withFilters } from "../../lib/filters";
 import { SPAN_FILTERS } from "../../lib/spanFilters";
 import { LAST_HOUR, toRange } from "../../lib/timeWindow";
 import { href } from "../../state/location";
-import { useFilters, useTimeWindow } from "../../state/search";
+import { useFilters, useSearchParams, useTimeWindow } from "../../state/search";
 import { Charts } from "../explorer/Charts";
 import { ErrorList, ValueList } from "./lists";
 import { ServiceMap } from "./map/ServiceMap";
@@ -24,7 +26,7 @@ export function ServicePage() {
   const service = filters.valueOf("service") ?? "";
   const others = filters.all.filter(({ key }) => key !== "service");
   const requests = withFilters(filters.all, [{ key: "entry", operator: "=", value: "true" }], SPAN_FILTERS);
-  const params = [...toParams(requests), ...Object.entries(window)];
+  const params = useSearchParams()(requests, window);
   const timeseries = useReply<Timeseries>("timeseries", params);
   const facets = useReply<Facets>("facets", params);
   const deployments = useDeploymentMarkers([service], window);
@@ -46,6 +48,8 @@ export function ServicePage() {
         <TimePicker window={window} range={timeseries.data && toRange(timeseries.data.meta)} onChange={setWindow} />
         <LiveControls window={window} held={false} />
       </div>
+      <Unconverted meta={timeseries.data?.meta} />
+      {facets.error && !timeseries.error && <InlineFailure subject="the percentiles" error={facets.error} />}
       <div className="services-body">
         <Charts query={timeseries} duration={facets.data?.duration} deployments={deployments} onZoom={setWindow} />
         <div className="service-lists">

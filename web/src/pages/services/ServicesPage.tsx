@@ -15,14 +15,13 @@ import { TimePicker } from "../../components/TimePicker";
 import { Unconverted } from "../../components/Unconverted";
 import { useNarrow } from "../../hooks/useNarrow";
 import { useTitle } from "../../hooks/useTitle";
-import { toParams } from "../../lib/filters";
 import { formatQuery } from "../../lib/params";
 import { SPAN_FILTERS } from "../../lib/spanFilters";
 import { toRfc3339 } from "../../lib/time";
 import { LAST_HOUR, toRange } from "../../lib/timeWindow";
 import { serviceHref } from "../../state/links";
 import { useChoice } from "../../state/location";
-import { useFilters, useTimeWindow } from "../../state/search";
+import { useFilters, useSearchParams, useTimeWindow } from "../../state/search";
 import { columnsFor, MEASURES, type Service } from "./columns";
 import { ServiceMap } from "./map/ServiceMap";
 
@@ -40,14 +39,15 @@ export function ServicesPage() {
   const narrow = useNarrow();
   useTitle("Services");
 
-  const params = [...toParams(filters.all), ...Object.entries(window)];
+  const paramsFor = useSearchParams();
+  const params = paramsFor(filters.all, window);
   const { data, error, refetch, isPlaceholderData } = useReply<Services>("services", params);
   const range = data && toRange(data.meta);
   const earlier = range &&
     range.start > 0 && { from: toRfc3339(Math.max(0, 2 * range.start - range.end)), to: toRfc3339(range.start) };
   const before = useReply<Services>(
     "services",
-    [...toParams(filters.all), ...Object.entries(earlier || {})],
+    paramsFor(filters.all, earlier || window),
     Boolean(earlier) && !isPlaceholderData,
   );
   const isComparable = earlier && !before.isPlaceholderData;

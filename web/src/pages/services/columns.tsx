@@ -28,7 +28,7 @@ export function columnsFor(before: Service[] | undefined, narrow: boolean): Colu
     cell: (row) => {
       const old = earlier.get(row.service);
       return (
-        <span className={narrow ? "figure" : "figure truncate"}>
+        <span className={narrow ? "figure service-figure" : "figure truncate"}>
           {text(row)}{" "}
           {old ? (
             <Change measure={measure} now={row} before={old} />
@@ -46,7 +46,8 @@ export function columnsFor(before: Service[] | undefined, narrow: boolean): Colu
       "Requests",
       "requests",
       ({ count, estimated }) =>
-        formatCompact(count) + (estimated > count ? ` of about ${formatCompact(Math.round(estimated))}` : ""),
+        formatCompact(count) +
+        (estimated > count && !narrow ? ` of about ${formatCompact(Math.round(estimated))}` : ""),
     ),
     column("Errors", "errors", ({ errors, count }) => formatPercent(errors, count)),
     ...percentiles.map((name) => column(name, name, (row) => formatDuration(MEASURES[name](row)))),

@@ -8,7 +8,7 @@ import { formatCompact, formatCount, formatDuration, formatPercent } from "../..
 import type { Params } from "../../lib/params";
 import type { TimeWindow } from "../../lib/timeWindow";
 import { href } from "../../state/location";
-import { groupHref } from "../errors/search";
+import { groupHref, titleOf } from "../errors/search";
 
 const LIMIT = ["limit", "8"] as const;
 
@@ -44,12 +44,12 @@ export function ErrorList({ filters, window }: { filters: Filter[]; window: Time
       {data?.groups.length === 0 && <p className="muted">None in this window.</p>}
       {data?.groups.map(({ fingerprint, type, message, count }) => (
         <Link key={fingerprint} href={groupHref(fingerprint, filters, window)}>
-          <span className="truncate">{[type, message].filter(Boolean).join(": ")}</span>
+          <span className="truncate">{titleOf({ type, message })}</span>
           <span className="muted figure">{formatCompact(count)}</span>
         </Link>
       ))}
       {data?.next_cursor && (
-        <Link className="link" href={href("/errors", params)}>
+        <Link className="link" href={href("/errors", [...params, ["state", "all"]])}>
           All of them
         </Link>
       )}

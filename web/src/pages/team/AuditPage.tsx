@@ -1,8 +1,8 @@
 import { usePagedList } from "../../api/queries";
 import type { Schema } from "../../api/types";
 import { DataTable, type Column } from "../../components/DataTable";
-import { Failure, Notice } from "../../components/Notice";
-import { Skeleton } from "../../components/Skeleton";
+import { Notice } from "../../components/Notice";
+import { Paged } from "../../components/Paged";
 import { Timestamp } from "../../components/Timestamp";
 import { useNarrow } from "../../hooks/useNarrow";
 import { Frame } from "./Frame";
@@ -21,20 +21,27 @@ const COLUMNS: Column<Entry>[] = [
 ];
 
 export function AuditPage() {
-  const { rows, error, retry, hasMore, loadMore } = usePagedList<Entry>("audit", "entries", []);
+  const list = usePagedList<Entry>("audit", "entries", []);
   const columns = COLUMNS.slice(0, useNarrow() ? 3 : undefined);
-  const body = () => {
-    if (error) return <Failure subject="the audit" error={error} onRetry={retry} />;
-    if (!rows) return <Skeleton subject="the audit" lines={8} />;
-    if (rows.length === 0)
-      return (
-        <Notice icon="inbox" title="Nothing has been changed">
-          Triage, rules, tokens, pins, source maps and erasures are listed here.
-        </Notice>
-      );
-    return (
-      <DataTable label="Changes" listId="audit" columns={columns} rows={rows} hasMore={hasMore} onNearEnd={loadMore} />
-    );
-  };
-  return <Frame view="Audit">{body()}</Frame>;
+  const empty = (
+    <Notice icon="inbox" title="Nothing has been changed">
+      Triage, rules, tokens, pins, source maps and erasures are listed here.
+    </Notice>
+  );
+  return (
+    <Frame view="Audit">
+      <Paged noun="changes" list={list} empty={empty}>
+        {(rows) => (
+          <DataTable
+            label="Changes"
+            listId="audit"
+            columns={columns}
+            rows={rows}
+            hasMore={list.hasMore}
+            onNearEnd={list.loadMore}
+          />
+        )}
+      </Paged>
+    </Frame>
+  );
 }

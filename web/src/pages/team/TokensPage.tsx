@@ -6,6 +6,7 @@ import { ChangeButton } from "../../components/ChangeButton";
 import { CodeBlock } from "../../components/CodeBlock";
 import { DataTable, type Column } from "../../components/DataTable";
 import { Loaded } from "../../components/Loaded";
+import { Notice } from "../../components/Notice";
 import { Timestamp } from "../../components/Timestamp";
 import { useNarrow } from "../../hooks/useNarrow";
 import { parseTime } from "../../lib/time";
@@ -87,7 +88,15 @@ export function TokensPage() {
         </div>
       )}
       <Loaded subject="the tokens" query={query}>
-        {({ tokens }) => <DataTable label="Tokens" listId="tokens" columns={columns} rows={tokens} />}
+        {({ tokens }) =>
+          tokens.length > 0 ? (
+            <DataTable label="Tokens" listId="tokens" columns={columns} rows={tokens} />
+          ) : (
+            <Notice icon="inbox" title="No tokens yet">
+              Give each sender, pipeline and dashboard its own, so that one can be revoked alone.
+            </Notice>
+          )
+        }
       </Loaded>
     </Frame>
   );

@@ -1,3 +1,4 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { useMay } from "../../api/caller";
 import { useReply } from "../../api/queries";
@@ -34,7 +35,7 @@ function columnsOf<Row extends Figures>(title: string, name: (row: Row) => strin
     figure("Spans", ({ spans }) => formatCompact(spans)),
     figure("Errors", ({ errors }) => formatCompact(errors)),
     figure("Logs", ({ logs }) => formatCompact(logs)),
-    figure("About", ({ bytes }) => formatBytes(bytes)),
+    figure("Est. size", ({ bytes }) => formatBytes(bytes)),
   ];
 }
 
@@ -42,24 +43,24 @@ export function UsagePage() {
   const [window, setWindow] = useTimeWindow(last("7d"));
   const [by, setBy] = useChoice("by", ["service", "tenant"]);
   const params = Object.entries({ ...window });
+  const usage = useReply<Usage>("usage", params);
   const controls = (
     <>
       {useMay("operator") && (
         <Segmented label="By" options={{ service: "Services", tenant: "Tenants" }} value={by} onChange={setBy} />
       )}
       <span className="spacer" />
-      <TimePicker window={window} range={undefined} onChange={setWindow} />
+      <TimePicker window={window} range={usage.data && toRange(usage.data.meta)} onChange={setWindow} />
     </>
   );
   return (
     <Frame view="Usage" controls={controls}>
-      {by === "tenant" ? <Tenants params={params} /> : <Services params={params} />}
+      {by === "tenant" ? <Tenants params={params} /> : <Services query={usage} />}
     </Frame>
   );
 }
 
-function Services({ params }: { params: Params }) {
-  const query = useReply<Usage>("usage", params);
+function Services({ query }: { query: UseQueryResult<Usage> }) {
   const chart = useMemo(() => query.data && chartOf(query.data), [query.data]);
   return (
     <Loaded subject="the usage" query={query}>
@@ -113,7 +114,7 @@ function chartOf({ services, days, meta }: Usage): Chart {
     values: times.map(() => 0),
   }));
   for (const { date, service, bytes } of days) {
-    const [{ values = [] } = {}] = series.slice(named.indexOf(service));
+    const values = series[named.includes(service) ? named.indexOf(service) : MOST_SERIES]?.values ?? [];
     const day = (parseTime(date) - first) / DAY;
     values[day] = (values[day] ?? 0) + bytes;
   }

@@ -11,6 +11,7 @@ import { toParams, withFilters, type Filter } from "../../../lib/filters";
 import { formatCount, formatDuration, formatPercent } from "../../../lib/format";
 import { maxBy } from "../../../lib/math";
 import { formatQuery, type Params } from "../../../lib/params";
+import { formatAttribute } from "../../../lib/traceql";
 import { href, useChoice } from "../../../state/location";
 import type { Search } from "../useSearch";
 import { KeyChoice, useKeys } from "./KeyChoice";
@@ -31,7 +32,7 @@ interface Props {
 }
 
 /** The matching spans' figures for each combination of up to three keys' values. A row leads to its traces. */
-export function Breakdown({ search: { filters, window, spanParams }, tabs, empty, onReading }: Props) {
+export function Breakdown({ search: { filters, window, spanFilters, spanParams }, tabs, empty, onReading }: Props) {
   const keys = useKeys();
   const narrow = useNarrow();
   const [sort, setSort] = useChoice("rank", ["count", "errors", "p95", "total"]);
@@ -42,10 +43,12 @@ export function Breakdown({ search: { filters, window, spanParams }, tabs, empty
 
   const rowHref = ({ values }: Row) => {
     const chosen = keys.flatMap((key, i): Filter[] =>
-      values[i] == null ? [] : [{ key, operator: "=", value: values[i] }],
+      values[i] == null && key.startsWith("attr.") ? [] : [{ key, operator: "=", value: values[i] ?? "" }],
     );
-    const others = filters.all.filter((filter) => !chosen.some(({ key }) => key === filter.key));
-    return href("/", [...toParams(withFilters(others, chosen, filters.schema)), ...Object.entries(window)]);
+    const others = spanFilters.filter((filter) => !chosen.some(({ key }) => key === filter.key));
+    const lacking = keys.filter((key) => !chosen.some((filter) => filter.key === key));
+    const narrowed = withFilters(others, [...chosen, ...withoutAttributes(lacking, others)], filters.schema);
+    return href("/", [...toParams(narrowed), ...Object.entries(window)]);
   };
   const body = () => {
     if (error) return <Failure subject="the breakdown" error={error} onRetry={() => void refetch()} />;
@@ -81,6 +84,14 @@ export function Breakdown({ search: { filters, window, spanParams }, tabs, empty
       {body()}
     </section>
   );
+}
+
+/** Only TraceQL can ask for spans that lack an attribute, so this goes on from the search's own query. */
+function withoutAttributes(keys: string[], filters: Filter[]): Filter[] {
+  if (keys.length === 0) return [];
+  const absent = keys.map((key) => `${formatAttribute("", key.slice("attr.".length))} = nil`).join(" && ");
+  const query = filters.find(({ key }) => key === "traceql")?.value;
+  return [{ key: "traceql", operator: "=", value: `${query ? `${query} | ` : ""}{ ${absent} }` }];
 }
 
 function columnsFor(keys: string[], rows: Row[], sort: Sort): Column<Row, Sort>[] {

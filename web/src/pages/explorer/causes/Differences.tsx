@@ -1,6 +1,7 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useReply } from "../../../api/queries";
-import type { Reply } from "../../../api/types";
+import type { Facets, Reply } from "../../../api/types";
 import { DataTable, type Column } from "../../../components/DataTable";
 import { Failure, Notice } from "../../../components/Notice";
 import { QueryMeta } from "../../../components/QueryMeta";
@@ -21,13 +22,14 @@ const ERRORS: Params = [["focus", "error=true"]];
 interface Props {
   search: Search;
   tabs: ReactNode;
-  /** Of the matching spans. Those above it are the focus until another is chosen. */
-  p95: number | undefined;
+  /** The spans above their p95 are the focus until another is chosen. */
+  facets: UseQueryResult<Facets>;
   onReading: (reading: boolean) => void;
 }
 
 /** Which values set some of the matching spans, the focus, apart from the rest. A row filters by its value. */
-export function Differences({ search: { filters, window, spanParams }, tabs, p95, onReading }: Props) {
+export function Differences({ search: { filters, window, spanParams }, tabs, facets, onReading }: Props) {
+  const p95 = facets.data?.duration?.p95_ns;
   const chosen = useParams().filter(isFocus);
   const focus: Params = chosen.length > 0 ? chosen : [["focus", `min_duration=${toDurationFloor(p95 ?? 0)}`]];
   const setFocus = (next: Params) => updateParams((params) => [...params.filter((param) => !isFocus(param)), ...next]);
@@ -40,14 +42,16 @@ export function Differences({ search: { filters, window, spanParams }, tabs, p95
 
   const body = () => {
     if (error) return <Failure subject="the differences" error={error} onRetry={() => void refetch()} />;
-    if (!data && p95 !== undefined) return <Skeleton subject="the differences" lines={10} />;
+    if (!data && facets.error)
+      return <Failure subject="the differences" error={facets.error} onRetry={() => void facets.refetch()} />;
+    if (!data && (p95 !== undefined || facets.isPending)) return <Skeleton subject="the differences" lines={10} />;
     const rows = data?.differences.filter(
       (row) => row.focus_count * data.rest_count > row.rest_count * data.focus_count,
     );
     if (!data || !rows?.length) {
       return (
         <Notice icon="search" title={data?.focus_count ? "Nothing sets these spans apart" : "No span is in the focus"}>
-          Drag a box on the heat map to choose others.
+          Drag a box on the heat map, or type a duration, to choose others.
         </Notice>
       );
     }
@@ -84,6 +88,14 @@ export function Differences({ search: { filters, window, spanParams }, tabs, p95
         >
           Errors
         </button>
+        <input
+          className="field focus-floor"
+          aria-label="Slower than"
+          placeholder="Over 500ms"
+          onKeyDown={({ key, currentTarget: { value } }) => {
+            if (key === "Enter") setFocus(value.trim() ? [["focus", `duration>${value.replaceAll(" ", "")}`]] : []);
+          }}
+        />
         <span className="muted figure" role="status">
           {data && `${plural(data.focus_count, "span")} against ${formatCount(data.rest_count)}`}
         </span>
