@@ -60,7 +60,10 @@ export function anyTerm(model, example) {
     equality(FACET_KEYS),
     equality(ATTRIBUTE_KEYS),
     () => {
-      const [key, part] = [model.pick(["service", "name", "env", ...ATTRIBUTE_KEYS]), model.pick(["A", "e", "1"])];
+      const [key, part] = [
+        model.pick(["service", "name", "env", "kind", ...ATTRIBUTE_KEYS]),
+        model.pick(["A", "e", "1"]),
+      ];
       return term(key, "~=", part, (span) => textAt(span, key)?.toLowerCase().includes(part.toLowerCase()));
     },
     () => {

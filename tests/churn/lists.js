@@ -45,13 +45,14 @@ export function traces({ model, spans }) {
 
 export function spanList({ model, spans }) {
   const { query, matching } = anyFilter(model, spans);
-  const [sort, limit] = [model.pick(["start", "duration"]), model.pick([2, 50])];
+  const [sort, limit] = [model.pick(["start", "duration", "span_duration"]), model.pick([2, 50])];
   return {
     path: "spans",
     query: { ...query, sort, limit },
     pages: 2,
     read: (...pages) => pages.flatMap((page) => page.spans).map(nameOf),
-    expected: (stored) => topOf(matching(stored), 2 * limit, (span) => span[sort], nameOf).map(nameOf),
+    expected: (stored) =>
+      topOf(matching(stored), 2 * limit, (span) => (sort === "start" ? span.start : span.duration), nameOf).map(nameOf),
   };
 }
 
@@ -164,7 +165,7 @@ export function tempoSearch({ model, spans }) {
   const [[q, select], { from, to, has }, limit] = [model.search(), anyWindow(model, spans), model.pick([3, 20])];
   return {
     path: "/tempo/api/search",
-    query: { q, start: iso(from), end: iso(to), limit, spss: 100 },
+    query: { q, start: iso(from), end: iso(to - 1), limit, spss: 100 },
     read: (reply) =>
       reply.traces.map(({ traceID, spanSets }) => [traceID, idsOf(spanSets.flatMap((set) => set.spans))]),
     expected: (stored) =>
