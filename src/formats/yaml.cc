@@ -1,6 +1,9 @@
 #include "formats/yaml.h"
 
+#include <sstream>
+
 #include <fmt/ranges.h>
+#include <yaml-cpp/eventhandler.h>
 
 #include "base/size.h"
 #include "base/text.h"
@@ -14,6 +17,34 @@ constexpr size_t kMostTextBytes = 4 * kKiB;
 constexpr size_t kMostMerges = 100;  // Into one mapping. Aliases can multiply, or refer to themselves.
 constexpr size_t kMostKeys = 1000;
 
+// Refuses whatever follows the first document. YAML::LoadAll would find empty ones for ever at a stray comma.
+class OneDocument final : public YAML::EventHandler {
+  using Mark = YAML::Mark;
+  using Anchor = YAML::anchor_t;
+
+  void OnDocumentStart(const Mark& mark) override {
+    if (++documents_ > 1 && mark.pos == start_) throw YAML::ParserException(mark, "this comma is outside [ ] and { }");
+    start_ = mark.pos;
+  }
+  void OnScalar(const Mark& mark, const std::string&, Anchor, const std::string&) override { check(mark); }
+  void OnSequenceStart(const Mark& mark, const std::string&, Anchor, YAML::EmitterStyle::value) override {
+    check(mark);
+  }
+  void OnMapStart(const Mark& mark, const std::string&, Anchor, YAML::EmitterStyle::value) override { check(mark); }
+  void OnDocumentEnd() override {}
+  void OnNull(const Mark&, Anchor) override {}
+  void OnAlias(const Mark&, Anchor) override {}
+  void OnSequenceEnd() override {}
+  void OnMapEnd() override {}
+
+  void check(const Mark& mark) const {
+    if (documents_ > 1) throw Refusal(mark.line + 1, "this is a second document: remove the `---` above it");
+  }
+
+  int documents_ = 0;
+  int start_ = 0;
+};
+
 }  // namespace
 
 YAML::Node load(std::string_view text) {
@@ -25,10 +56,10 @@ YAML::Node load(std::string_view text) {
     ++number;
   }
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
-    if (documents.size() > 1 && !documents[1].IsNull())
-      refuse(documents[1], "this is a second document: remove the `---` above it");
-    return documents.empty() ? YAML::Node() : documents[0];
+    std::istringstream stream{std::string(text)};
+    OneDocument check;
+    for (YAML::Parser parser(stream); parser.HandleNextDocument(check);) continue;
+    return YAML::Load(stream.str());
   } catch (const YAML::Exception& error) {
     fail(Fault::kInvalid, "line {}, column {}: this is not YAML: {}", error.mark.line + 1, error.mark.column + 1,
          printable(error.msg));
