@@ -38,6 +38,16 @@ std::string read_file(const std::filesystem::path& path) {
   return content;
 }
 
+void commit_file(const std::filesystem::path& draft, const std::filesystem::path& path) {
+  const auto sync = [](const std::filesystem::path& which) {
+    const File file(which, O_RDONLY);
+    file.check(fsync(file.descriptor()) == 0, "write");
+  };
+  sync(draft);
+  std::filesystem::rename(draft, path);
+  sync(std::filesystem::absolute(path).parent_path());
+}
+
 void replace_file(const std::filesystem::path& path, std::string_view content) {
   const std::filesystem::path draft = path.native() + ".new";
   const File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
@@ -46,10 +56,7 @@ void replace_file(const std::filesystem::path& path, std::string_view content) {
     file.check(size > 0, "write");
     content.remove_prefix(size);
   }
-  file.check(fsync(file.descriptor()) == 0, "sync");
-  std::filesystem::rename(draft, path);
-  const File directory(std::filesystem::absolute(path).parent_path(), O_RDONLY);
-  directory.check(fsync(directory.descriptor()) == 0, "sync");
+  commit_file(draft, path);
 }
 
 }  // namespace spanfold

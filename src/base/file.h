@@ -30,7 +30,8 @@ class File {
 };
 
 std::string read_file(const std::filesystem::path& path);
-// After a crash the file is either whole or as it was.
+// After a crash in either, the file at `path` is whole or as it was.
+void commit_file(const std::filesystem::path& draft, const std::filesystem::path& path);
 void replace_file(const std::filesystem::path& path, std::string_view content);
 
 }  // namespace spanfold

@@ -8,6 +8,7 @@
 #include "activity/layout/removal.h"
 #include "base/pieces.h"
 #include "erasure/attribute_match.h"
+#include "model/error_event.h"
 #include "store/dictionary.h"
 #include "store/reader.h"
 #include "store/tables.h"
@@ -90,7 +91,7 @@ std::vector<TraceId> traces_of(store::Reader& reader, const std::vector<Carriers
 
 // The sets share no row. Those that name the user go last.
 RowSets rows_of(store::Reader& reader, const User& user) {
-  const std::vector<std::string> keys{"user.id", "enduser.id", "user.email", "user.name"};
+  const std::vector<std::string> keys{std::string(kUserKeys[0]), std::string(kUserKeys[1]), "user.email", "user.name"};
   const std::vector<Carriers> all = carriers_of(reader, {keys, user.id});
   const std::vector<TraceId> traces = traces_of(reader, all);
   RowSets sets;

@@ -6,14 +6,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "formats/sentry/payload.h"
+#include "formats/json_pointer.h"
 
 namespace spanfold::formats {
 namespace {
-
-using sentry::element_at;
-using sentry::items_at;
-using sentry::text_at;
 
 std::pair<uint32_t, uint32_t> position_of(const SourceMap::Segment& segment) { return {segment.line, segment.column}; }
 
@@ -95,7 +91,7 @@ SourceMap parse_source_map(std::string_view text) {
   JsonParser parser;
   Tally ignored;
   const Element root = parser.parse(text, ignored);
-  SourceMap map{.debug_id = std::string(sentry::first_text_at(root, {"/debugId", "/debug_id"}))};
+  SourceMap map{.debug_id = std::string(first_text_at(root, {"/debugId", "/debug_id"}))};
   if (!element_at(root, "/sections")) add_section(root, 0, 0, map);
   for (const Element section : items_at(root, {"/sections"})) {
     add_section(element_at(section, "/map").value_or(section), number_at(section, "/offset/line"),

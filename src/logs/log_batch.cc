@@ -51,25 +51,25 @@ void LogBatch::add(const LogRecord& record, const Origin& origin) {
   const auto id = static_cast<uint64_t>(hash_fields(hash_of(record), resource_hash_, record.occurrence));
   const Timestamp time = record.time == kEarliest ? arrival() : record.time;
   add_row({log_identity(tenant(), record.trace_id, id), record.trace_id.value, time, record.time == kEarliest});
-  trace_id_.add(record.trace_id);
-  time_.add(time);
-  id_.add(id);
-  span_id_.add(record.span_id);
-  severity_.add(severity_of(record));
-  body_.add(record.body.text.empty() ? record.event_name : record.body.text);
-  attributes_.add(record.attributes);
+  columns_.trace_id.add(record.trace_id);
+  columns_.time.add(time);
+  columns_.id.add(id);
+  columns_.span_id.add(record.span_id);
+  columns_.severity.add(severity_of(record));
+  columns_.body.add(record.body.text.empty() ? record.event_name : record.body.text);
+  columns_.attributes.add(record.attributes);
 }
 
 // Records come in runs of one resource.
 void LogBatch::add_resource(Attributes resource) {
   const uint64_t hash = hash_of(resource);
   if (std::exchange(resource_hash_, hash) == hash && !keys().empty()) {
-    service_.repeat();
-    resource_.repeat();
+    columns_.service.repeat();
+    columns_.resource.repeat();
     return;
   }
-  service_.add(deployment_of(resource).service);
-  resource_.add(to_text(to_typed_json(resource)));
+  columns_.service.add(deployment_of(resource).service);
+  columns_.resource.add(to_text(to_typed_json(resource)));
 }
 
 }  // namespace spanfold::logs

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "ingest/attribute_columns.h"
 #include "ingest/batch.h"
-#include "model/error_event.h"
+#include "logs/log_columns.h"
+#include "model/log_record.h"
 
 namespace spanfold::logs {
 
@@ -19,16 +19,7 @@ class LogBatch final : public ingest::Batch {
   void add_resource(Attributes resource);
 
   uint64_t resource_hash_ = 0;
-
-  engine::Values<TraceId> trace_id_{*this, "trace_id", "UInt128"};
-  engine::Values<Timestamp> time_{*this, "time", "Int64"};
-  engine::Values<uint64_t> id_{*this, "id", "UInt64"};
-  engine::Values<SpanId> span_id_{*this, "span_id", "UInt64"};
-  engine::Labels severity_{*this, "severity"};
-  engine::Texts body_{*this, "body"};
-  engine::Labels service_{*this, "service"};
-  ingest::AttributeColumns attributes_{*this};
-  engine::Labels resource_{*this, "resource"};
+  LogColumns columns_{*this};
 };
 
 }  // namespace spanfold::logs

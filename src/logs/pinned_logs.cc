@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "base/size.h"
-#include "engine/block.h"
-#include "ingest/attribute_columns.h"
+#include "logs/log_columns.h"
 #include "store/store.h"
 #include "store/tables.h"
 
@@ -15,15 +14,7 @@ namespace {
 struct PinnedLogBlock : engine::Block {
   engine::Labels tenant{*this, "tenant"};
   engine::Values<store::Day> day{*this, "day", "Date"};
-  engine::Values<TraceId> trace_id{*this, "trace_id", "UInt128"};
-  engine::Values<Timestamp> time{*this, "time", "Int64"};
-  engine::Values<uint64_t> id{*this, "id", "UInt64"};
-  engine::Values<SpanId> span_id{*this, "span_id", "UInt64"};
-  engine::Labels severity{*this, "severity"};
-  engine::Texts body{*this, "body"};
-  engine::Labels service{*this, "service"};
-  ingest::AttributeColumns attributes{*this};
-  engine::Labels resource{*this, "resource"};
+  LogColumns log{*this};
 };
 
 }  // namespace
@@ -47,15 +38,15 @@ void copy_logs(store::Store& store, store::Reader& reader, std::span<const Trace
           Text service, const std::vector<Text>& keys, const std::vector<Text>& values, Text types, Text resource) {
         block->tenant.add(reader.tenant().name());
         block->day.add(day);
-        block->trace_id.add(trace_id);
-        block->time.add(time);
-        block->id.add(id);
-        block->span_id.add(span_id);
-        block->severity.add(severity);
-        block->body.add(body);
-        block->service.add(service);
-        block->attributes.add(ingest::AttributeColumns::read(keys, values, types, arena));
-        block->resource.add(resource);
+        block->log.trace_id.add(trace_id);
+        block->log.time.add(time);
+        block->log.id.add(id);
+        block->log.span_id.add(span_id);
+        block->log.severity.add(severity);
+        block->log.body.add(body);
+        block->log.service.add(service);
+        block->log.attributes.add(ingest::AttributeColumns::read(keys, values, types, arena));
+        block->log.resource.add(resource);
         arena.reset();
       },
       [&] {

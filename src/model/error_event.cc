@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "model/conventions.h"
 
@@ -105,11 +104,6 @@ std::optional<ErrorEvent> error_of(const LogRecord& record, Arena& arena) {
   error.trace_id = record.trace_id;
   error.span_id = record.span_id;
   return error;
-}
-
-Uint128 hash_of(const LogRecord& record) {
-  return hash_fields(record.time, record.severity, record.severity_text, record.event_name, record.body.text,
-                     record.trace_id, record.span_id, hash_of(record.attributes));
 }
 
 }  // namespace spanfold

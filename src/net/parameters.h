@@ -61,7 +61,4 @@ class Parameters {
   Timestamp now_ = now();  // One instant for both ends of the window.
 };
 
-// Decodes `%XX`. A percent sign that begins no such escape stands for itself.
-std::string percent_decode(std::string_view text);
-
 }  // namespace spanfold::net

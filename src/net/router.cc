@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/http/url.h"
 #include "base/text.h"
 
 namespace spanfold::net {

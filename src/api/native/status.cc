@@ -8,6 +8,8 @@
 #include "base/text.h"
 #include "ingest/committer.h"
 #include "net/body_budget.h"
+#include "store/records.h"
+#include "store/tables.h"
 #include "store/upkeep/health.h"
 #include "store/upkeep/verify.h"
 
@@ -20,17 +22,17 @@ uint64_t resident_bytes() {
 }
 
 std::vector<Status::Sync> read_syncs(store::Store& store) {
-  const engine::Output tenants = store.engine().run(
-      {.sql = "SELECT DISTINCT tenant FROM activity_state ORDER BY tenant", .workload = engine::Workload::kQuery});
+  std::vector<Tenant> tenants = tenants_in(store, store::kActivityState);
+  std::ranges::sort(tenants);
   std::vector<Status::Sync> syncs;
-  engine::RowReader().each(tenants.bytes, [&](const std::string& tenant) {
-    store::Reader reader(store, Tenant(tenant));
+  for (const Tenant& tenant : tenants) {
+    store::Reader reader(store, tenant);
     const activity::State state = activity::State::read(reader);
-    if (!state.is_synced()) return;
-    Status::Sync& sync = syncs.emplace_back(Status::Sync{.tenant = tenant});
+    if (!state.is_synced()) continue;
+    Status::Sync& sync = syncs.emplace_back(Status::Sync{.tenant = tenant.name()});
     if (state.synced_at() != kEarliest) sync.delay = now() - state.synced_at();
     for (const auto& [name, table] : state.tables) sync.pending += table.pending;
-  });
+  }
   return syncs;
 }
 

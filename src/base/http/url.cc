@@ -13,4 +13,12 @@ std::string percent_encode(std::string_view text) {
   return encoded.get();
 }
 
+std::string percent_decode(std::string_view text) {
+  if (text.empty()) return {};
+  int size = 0;
+  const std::unique_ptr<char, void (*)(void*)> decoded(
+      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
+  return {decoded.get(), static_cast<size_t>(size)};
+}
+
 }  // namespace spanfold

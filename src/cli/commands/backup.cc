@@ -15,6 +15,7 @@
 #include "cli/api_options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/store_flags.h"
+#include "cli/files/scratch_folder.h"
 #include "cli/output/progress.h"
 #include "cli/output/table.h"
 #include "store/catalog.h"
@@ -60,7 +61,7 @@ void download_backup(const ApiOptions& api, const fs::path& path) {
     if (bytes == 0 || !out) throw;
     fail(error.fault(), "the backup broke off, and the server's log may say why ({})", error.what());
   }
-  file.check(out.flush() && fsync(file.descriptor()) == 0, "write");
+  file.check(out.flush().good(), "write");
 }
 
 // `output` is replaced only by a backup that has been read back whole.
@@ -68,19 +69,12 @@ int run_backup(const ApiOptions& api, const fs::path& output) {
   if (output == "-" || !output.has_filename() || (fs::exists(output) && !fs::is_regular_file(output))) {
     throw WrongCall("--output must name a file");
   }
-  const fs::path draft = fmt::format("{}.{}.partial", output.native(), getpid());
-  try {
-    download_backup(api, draft);
-    const store::RowCounts counts = read_through(draft);
-    fs::rename(draft, output);
-    const File folder(fs::absolute(output).parent_path(), O_RDONLY);
-    folder.check(fsync(folder.descriptor()) == 0, "sync");
-    print_row_counts(counts);
-  } catch (...) {
-    std::error_code absent;
-    fs::remove(draft, absent);
-    throw;
-  }
+  const ScratchFolder folder(fs::absolute(output).parent_path());
+  const fs::path draft = folder.path() / "backup";
+  download_backup(api, draft);
+  const store::RowCounts counts = read_through(draft);
+  commit_file(draft, output);
+  print_row_counts(counts);
   fmt::print("Backed up to {} ({}).\n", printable(output.native()), format_size(fs::file_size(output)));
   return kDone;
 }

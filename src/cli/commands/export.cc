@@ -85,9 +85,7 @@ uint64_t export_to_file(const ApiOptions& api, bool as_parquet, const fs::path& 
   const ScratchFolder folder(fs::absolute(output).parent_path());
   const fs::path draft = folder.path() / "export";
   const uint64_t spans = as_parquet ? export_parquet(api, draft) : export_otlp_json(api, draft);
-  const File written(draft, O_RDONLY);
-  written.check(fsync(written.descriptor()) == 0, "write");
-  fs::rename(draft, output);
+  commit_file(draft, output);
   return spans;
 }
 

@@ -6,13 +6,13 @@
 #include <fmt/core.h>
 
 #include "base/file.h"
+#include "base/http/url.h"
 #include "base/json.h"
 #include "base/size.h"
 #include "base/text.h"
 #include "cli/api_options.h"
 #include "cli/commands/commands.h"
 #include "cli/output/table.h"
-#include "net/parameters.h"
 
 namespace spanfold::cli {
 namespace {
@@ -65,8 +65,8 @@ std::optional<FoundMap> map_of(const fs::path& script) {
   const std::string debug_id(comment_in(text, "debugId"));
   if (named.starts_with("data:"))
     return FoundMap{decode_base64(named.substr(named.find(',') + 1)).value_or(""), debug_id};
-  for (const fs::path& path : {script.parent_path() / net::percent_decode(named.substr(0, named.find('?'))),
-                               fs::path(script.native() + ".map")}) {
+  for (const fs::path& path :
+       {script.parent_path() / percent_decode(named.substr(0, named.find('?'))), fs::path(script.native() + ".map")}) {
     if (has_extension(path, {".map"}) && fs::is_regular_file(path))
       return FoundMap{with_sources(read_file(path), path.parent_path()), debug_id};
   }

@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include <curl/curl.h>
 #include <re2/re2.h>
 
 #include "base/error.h"
+#include "base/http/url.h"
 #include "base/text.h"
 
 namespace spanfold::engine {
@@ -13,12 +13,6 @@ namespace {
 
 [[noreturn]] void refuse_address(std::string_view cause) {
   fail(Fault::kInvalid, "--clickhouse {}: give http[s]://USER:PASSWORD@HOST:PORT,HOST:PORT/DATABASE", cause);
-}
-
-std::string percent_decoded(const std::string& text) {
-  const std::unique_ptr<char, void (*)(void*)> decoded(curl_easy_unescape(nullptr, text.c_str(), 0, nullptr),
-                                                       curl_free);
-  return decoded.get();
 }
 
 }  // namespace
@@ -40,8 +34,8 @@ RemoteAddress parse_remote_address(std::string_view url) {
     refuse_address("may end only in a database's name, of letters, digits and underscores");
   }
 
-  RemoteAddress address{.password = percent_decoded(password)};
-  if (!user.empty()) address.user = percent_decoded(user);
+  RemoteAddress address{.password = percent_decode(password)};
+  if (!user.empty()) address.user = percent_decode(user);
   if (!database.empty()) address.database = database;
   for (const std::string_view entry : split(hosts, ',')) {
     std::string host;

@@ -55,7 +55,7 @@ class Archive {
 std::string_view header_of(Element file, std::string_view name) {
   std::string_view found;
   sentry::for_each_pair(file, "/headers", [&](std::string_view key, Element value) {
-    if (equals_any_case(key, name)) found = sentry::text_at(value, "");
+    if (equals_any_case(key, name)) found = text_at(value, "");
   });
   return found;
 }
@@ -72,16 +72,16 @@ void read_artifact_bundle(std::string_view archive, uint64_t largest_file,
   // A script names its map by an address that is relative to its own.
   std::map<std::filesystem::path, Element> scripts;
   sentry::for_each_pair(manifest, "/files", [&](std::string_view, Element file) {
-    const std::filesystem::path address(sentry::text_at(file, "/url"));
+    const std::filesystem::path address(text_at(file, "/url"));
     if (const std::string_view map = header_of(file, "sourcemap"); !map.empty())
       scripts.emplace((address.parent_path() / map).lexically_normal(), file);
   });
   sentry::for_each_pair(manifest, "/files", [&](std::string_view path, Element file) {
-    if (sentry::text_at(file, "/type") != "source_map") return;
-    BundledMap map{sentry::text_at(file, "/url"), header_of(file, "debug-id")};
+    if (text_at(file, "/type") != "source_map") return;
+    BundledMap map{text_at(file, "/url"), header_of(file, "debug-id")};
     if (const auto script = scripts.find(std::filesystem::path(map.script).lexically_normal());
         script != scripts.end()) {
-      map.script = sentry::text_at(script->second, "/url");
+      map.script = text_at(script->second, "/url");
       if (map.debug_id.empty()) map.debug_id = header_of(script->second, "debug-id");
     }
     strip_suffix(map.script, ".map");

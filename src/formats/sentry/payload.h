@@ -1,24 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <initializer_list>
-#include <optional>
 #include <string_view>
-#include <vector>
 
-#include "formats/json_reading.h"
+#include "formats/json_pointer.h"
 
 // Reads the JSON that Sentry's SDKs send. Every field is optional, and one of the wrong type counts as absent.
 namespace spanfold::formats::sentry {
-
-// JSON pointers, of which the first that leads to a value counts.
-using Pointers = std::initializer_list<std::string_view>;
-
-std::optional<Element> element_at(Element root, std::string_view pointer);
-std::string_view text_at(Element root, std::string_view pointer);
-std::string_view first_text_at(Element root, Pointers pointers);
-bool is_true_at(Element root, std::string_view pointer);
-std::vector<Element> items_at(Element root, Pointers pointers);
 
 // Unix seconds or RFC 3339, whose zone may be left out. Zero when there is neither.
 Timestamp time_at(Element root, std::string_view pointer);

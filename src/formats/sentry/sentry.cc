@@ -72,7 +72,7 @@ class ItemReader {
 
   void add_transaction(Element body) {
     add_first_span(body, sentry::read_transaction);
-    for (const Element span : sentry::items_at(body, {"/spans"})) {
+    for (const Element span : items_at(body, {"/spans"})) {
       inner_.reset();
       draft_.reset();
       sentry::read_span(span, draft_, inner_);
@@ -81,8 +81,8 @@ class ItemReader {
   }
 
   void add_spans(Element body) {
-    if (!sentry::element_at(body, "/items")) return add_first_span(body, sentry::read_span);
-    for (const Element span : sentry::items_at(body, {"/items"})) add_first_span(span, sentry::read_span);
+    if (!element_at(body, "/items")) return add_first_span(body, sentry::read_span);
+    for (const Element span : items_at(body, {"/items"})) add_first_span(span, sentry::read_span);
   }
 
  private:
@@ -127,7 +127,7 @@ std::string decode_sentry_envelope(std::string_view envelope, const SentryIntake
     return parse_envelope_part(parser, text, part, intake.tally);
   };
   const Element header = parse(take_envelope_line(envelope), "the header");
-  std::string event_id(sentry::text_at(header, "/event_id"));
+  std::string event_id(text_at(header, "/event_id"));
 
   ItemReader reader(intake, clock_drift(header));
   while (!envelope.empty()) {
@@ -135,7 +135,7 @@ std::string decode_sentry_envelope(std::string_view envelope, const SentryIntake
     if (trim(line).empty()) continue;
     const Element item_header = parse(line, "an item's header");
     const std::string_view payload = take_payload(envelope, item_header);
-    const std::string_view type = sentry::text_at(item_header, "/type");
+    const std::string_view type = text_at(item_header, "/type");
     if (type == "event") {
       reader.add_event(parse(payload, "the event"), event_id);
     } else if (type == "transaction") {
@@ -161,15 +161,15 @@ std::string decode_sentry_event(std::string_view body, const SentryIntake& intak
   const Element event = parser.parse(body, intake.tally);
   if (!event.is_object()) fail(Fault::kInvalid, "a Sentry event is a JSON object");
   ItemReader reader(intake, Duration::zero());
-  sentry::text_at(event, "/type") == "transaction" ? reader.add_transaction(event) : reader.add_event(event, "");
-  return std::string(sentry::text_at(event, "/event_id"));
+  text_at(event, "/type") == "transaction" ? reader.add_transaction(event) : reader.add_event(event, "");
+  return std::string(text_at(event, "/event_id"));
 }
 
 std::string sentry_key_in(std::string_view envelope) {
   JsonParser parser;
   Tally ignored;
   const auto header = parser.try_parse(take_envelope_line(envelope), ignored);
-  std::string_view dsn = header ? sentry::text_at(*header, "/dsn") : "";
+  std::string_view dsn = header ? text_at(*header, "/dsn") : "";
   if (!dsn.contains("://") || !dsn.contains('@')) return "";
   dsn.remove_prefix(dsn.find("://") + 3);
   return std::string(dsn.substr(0, dsn.find_first_of(":@")));

@@ -1,3 +1,5 @@
+import "./Cause.css";
+
 import { useReply } from "../../api/queries";
 import { Link } from "../../components/Link";
 import { ServiceName } from "../../components/ServiceName";

@@ -1,3 +1,5 @@
+import "./Events.css";
+
 import { usePagedList } from "../../api/queries";
 import { Link } from "../../components/Link";
 import { InlineFailure } from "../../components/Notice";

@@ -1,3 +1,5 @@
+import "./MergeDialog.css";
+
 import { useState } from "react";
 import { useReply } from "../../api/queries";
 import type { Reply } from "../../api/types";

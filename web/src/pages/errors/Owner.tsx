@@ -1,3 +1,5 @@
+import "./Owner.css";
+
 import type { FormEvent } from "react";
 import { useCaller, useMay } from "../../api/caller";
 import { useReply } from "../../api/queries";

@@ -1,3 +1,5 @@
+import "./Summary.css";
+
 import type { ReactNode } from "react";
 import { useMay } from "../../api/caller";
 import { useReply } from "../../api/queries";
