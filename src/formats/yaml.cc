@@ -56,10 +56,14 @@ YAML::Node load(std::string_view text) {
     ++number;
   }
   try {
-    std::istringstream stream{std::string(text)};
+    // To YAML a lone carriage return ends a line. To the library it doesn't, so a first comment would hide the whole
+    // file.
+    std::string lines(text);
+    if (!lines.contains('\n')) std::ranges::replace(lines, '\r', '\n');
+    std::istringstream stream(lines);
     OneDocument check;
     for (YAML::Parser parser(stream); parser.HandleNextDocument(check);) continue;
-    return YAML::Load(stream.str());
+    return YAML::Load(lines);
   } catch (const YAML::Exception& error) {
     fail(Fault::kInvalid, "line {}, column {}: this is not YAML: {}", error.mark.line + 1, error.mark.column + 1,
          printable(error.msg));

@@ -56,6 +56,7 @@ describe("the configuration", () => {
       [["--config", fileOf("retention: 3d\n---\nmax-disk: 1GiB")], /line 3.*second document/],
       [["--config", fileOf(", retention: 3d")], /line 1, column 1.*comma/],
       [["--config", fileOf("{ retention: 3d }, { max-disk: 1GiB }")], /line 1, column 18.*comma/],
+      [["--config", fileOf("# Ours\rretension: 3d\r")], /retension.*not a flag/],
       [["--config", fileOf("retention = 3d")], /line 1.*`retention: 14d`/],
     ]) {
       const { code, stderr } = await run(["serve", "--data", data, ...ANY_PORTS, ...args]);
