@@ -156,7 +156,7 @@ export const KINDS = {
   ],
   "wrapped causes": [
     [reflected("mill.Jam", "grind"), printed("mill.Jam", "no", "mill.Jam: no", "\tat mill.Jobs.grind(Jobs.java:9)")],
-    [reflected("mill.Jam", "find_candidates")],
+    [reflected("mill.Jam", "sift")],
   ],
   "minified names": [
     [
@@ -189,13 +189,13 @@ export const KINDS = {
   PHP: [[php("App\\Beds->book")], [php("App\\Beds->free")], [phpAsJava("App.Beds.book")], [phpAsJava("App.Beds.free")]],
   Rust: [
     [rust("mill::grind", "0123456789abcdef"), rust("mill::grind", "fedcba9876543210")],
-    [rust("mill::find_candidates", "0123456789abcdef")],
+    [rust("mill::sift", "0123456789abcdef")],
   ],
   "Erlang and Elixir": [
     [erlang("grind")],
-    [erlang("find_candidates")],
+    [erlang("sift")],
     [elixir("grind", "1.0.0"), elixir("grind", "1.1.0")],
-    [elixir("find_candidates", "1.0.0")],
+    [elixir("sift", "1.0.0")],
   ],
   "native frames": [[native(["-[Wheel turn]", APP], ...ABORT)], [native(["-[Stone turn]", APP], ...ABORT)]],
   "dumped values": [

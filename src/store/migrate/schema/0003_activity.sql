@@ -196,7 +196,7 @@ SETTINGS default_compression_codec = 'ZSTD(1)';
 CREATE TABLE IF NOT EXISTS activity_events
 (
     tenant        LowCardinality(String),
-    fingerprinted Bool,  -- These few may repeat each other. RetentionClass apart, they spare the rest the check.
+    fingerprinted Bool,  -- These few may repeat each other. Kept apart, they spare the rest the check.
     month         UInt16,  -- Of created_at, counted from January 1970.
     author_id     Int64 CODEC(LZ4),
     project_id    Int64 CODEC(LZ4),

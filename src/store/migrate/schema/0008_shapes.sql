@@ -72,8 +72,8 @@ CREATE TABLE IF NOT EXISTS span_rows
         SELECT tenant, trace_id, tick, day, min(start % 10000000000), max(start % 10000000000 + duration)
         GROUP BY tenant, trace_id, tick, day
     ) WITH SETTINGS (index_granularity = 256),
-    -- Every facet key, and the shape. Sketches are expensive to merge, so the finest tier has counts alone. They are expensive to
-    -- read too, so granules are small.
+    -- Every facet key, and the shape. Sketches are expensive to merge, so the finest tier has counts alone. They are
+    -- expensive to read too, so granules are small.
     PROJECTION facets_daily
     (
         SELECT tenant, minute - minute % 1440, day, labels, kind, status, error, root, entry, shape,
