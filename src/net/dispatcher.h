@@ -33,7 +33,7 @@ class Dispatcher {
   Dispatcher(Routes routes, Handler pages, const Gate& gate, Budgets& budgets, Traffic& traffic,
              access::IngestLimits& limits);
 
-  const Gate& gate() const { return gate_; }
+  const Origins& origins() const { return gate_.origins(); }
   Budgets& budgets() const { return budgets_; }
 
   // Routes a request by its head and checks the caller, before any of the body is read. Throws to refuse it.

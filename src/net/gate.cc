@@ -1,40 +1,13 @@
 #include "net/gate.h"
 
-#include <algorithm>
-
 #include <fmt/ranges.h>
 
 #include "base/counters.h"
 #include "base/text.h"
 #include "formats/sentry/sentry.h"
-#include "net/address.h"
 
 namespace spanfold::net {
 namespace {
-
-// `pattern` may hold one `*`.
-bool matches_pattern(std::string_view pattern, std::string_view text) {
-  const size_t star = pattern.find('*');
-  if (star == std::string_view::npos) return pattern == text;
-  return text.size() >= pattern.size() && text.starts_with(pattern.substr(0, star)) &&
-         text.ends_with(pattern.substr(star + 1));
-}
-
-bool matches_any(const std::vector<std::string>& patterns, std::string_view text) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_pattern(pattern, text); });
-}
-
-// Only browsers send these headers, and a page can't forge them.
-bool is_cross_site(const Request& request) {
-  if (const auto site = request.header("sec-fetch-site"); !site.empty()) return site != "same-origin" && site != "none";
-  const std::string_view origin = request.header("origin");
-  return !origin.empty() && !origin.ends_with(fmt::format("://{}", request.header("host")));
-}
-
-[[noreturn]] void refuse_origin(const Request& request) {
-  fail(Fault::kForbidden, "pages of {} may not write here: to take their telemetry, serve with --cors-origin",
-       excerpt(request.header("origin")));
-}
 
 // A DSN's key comes in `X-Sentry-Auth: Sentry sentry_version=7, sentry_key=KEY`, or from a browser in the URL.
 std::string_view sentry_key_of(const Request& request) {
@@ -81,18 +54,12 @@ void let_in(Request& request, const access::Token& token) {
 
 }  // namespace
 
-Gate::Gate(GateOptions options, const access::Tokens& tokens) : options_(std::move(options)), tokens_(tokens) {
-  for (std::string& host : options_.hosts) host = host_of(host);
-  for (std::string& origin : options_.cors_origins) {
-    origin = to_lower(origin);
-    if (origin.ends_with('/')) origin.pop_back();
-  }
-}
+Gate::Gate(GateOptions options, const access::Tokens& tokens)
+    : origins_(std::move(options.origins), tokens), roles_(std::move(options.roles)), tokens_(tokens) {}
 
 void Gate::admit(Request& request, const Route& route) const {
   const TokenScope needed = route.scope;
-  if (!tokens_.required()) check_host(request);
-  check_site(request, needed);
+  origins_.check(request, needed);
   if (needed == TokenScope::kNone) return;
 
   if (!tokens_.required()) return let_in(request, {.scope = TokenScope::kOperator});
@@ -112,7 +79,7 @@ bool Gate::is_from_person(const Request& request) const {
 }
 
 void Gate::admit_person(Request& request, TokenScope needed) const {
-  const access::Person person(options_.roles, request.header("x-forwarded-groups"));
+  const access::Person person(roles_, request.header("x-forwarded-groups"));
   request.who = repair_utf8(request.header("x-forwarded-email").substr(0, 320));
   request.own_tenants = person.tenants();
   if (request.own_tenants.empty())
@@ -165,46 +132,6 @@ access::Token Gate::authenticate(std::string_view secret, TokenScope needed) con
     fail(Fault::kForbidden, "this needs {}, and this token's scope is {}", token_for(needed), name_of(token->scope));
   }
   return *token;
-}
-
-// A foreign name that resolves to this machine would let any web page read the data.
-void Gate::check_host(const Request& request) const {
-  const std::string host = host_of(request.header("host"));
-  if (host.empty() || is_loopback(host) || matches_any(options_.hosts, host)) return;
-  fail(Fault::kForbidden,
-       "this server has no tokens and doesn't answer as {}: use localhost, or serve with --allow-host", excerpt(host));
-}
-
-void Gate::check_site(const Request& request, TokenScope needed) const {
-  if (request.method == "GET" || request.method == "HEAD" || !is_cross_site(request)) return;
-  if (request.method == "OPTIONS") return;  // It does nothing, and `preflight` answers it.
-  if (!is_for_telemetry(needed) || !allows_origin(request.header("origin"), needed)) refuse_origin(request);
-}
-
-// A Sentry key is made to be published, and guards its routes whichever page has it.
-bool Gate::allows_origin(std::string_view origin, TokenScope needed) const {
-  if (matches_any(options_.cors_origins, origin)) return true;
-  if (needed != TokenScope::kBrowser || origin.empty()) return false;
-  return tokens_.required() || (origin.contains("://") && is_loopback(host_of(origin.substr(origin.find("://") + 3))));
-}
-
-void Gate::share_with_origin(const Request& request, TokenScope needed, Reply& reply) const {
-  const std::string_view origin = request.header("origin");
-  if (!allows_origin(origin, needed)) return;
-  reply.headers["Access-Control-Allow-Origin"] = origin;
-  // `sendBeacon` always asks with credentials. No cookie counts for another site, so this gives nothing away.
-  reply.headers["Access-Control-Allow-Credentials"] = "true";
-  reply.headers["Access-Control-Expose-Headers"] = "Retry-After, X-Sentry-Rate-Limits";
-}
-
-Reply Gate::preflight(const Request& request, TokenScope needed) const {
-  if (!allows_origin(request.header("origin"), needed)) refuse_origin(request);
-  Reply reply{.status = 204};
-  reply.headers = {{"Access-Control-Allow-Methods", "POST"},
-                   {"Access-Control-Allow-Headers", std::string(request.header("access-control-request-headers"))},
-                   {"Access-Control-Max-Age", "7200"}};
-  share_with_origin(request, needed, reply);
-  return reply;
 }
 
 }  // namespace spanfold::net

@@ -1,19 +1,17 @@
 #pragma once
 
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "access/proxy.h"
 #include "access/tokens.h"
+#include "net/origins.h"
 #include "net/route.h"
 
 namespace spanfold::net {
 
 struct GateOptions {
-  // Pages that may send telemetry: `https://shop.example`, `https://*.shop.example` or `*`.
-  std::vector<std::string> cors_origins;
-  // Without tokens, the Host header must be one of these or a loopback name. `*` allows any.
-  std::vector<std::string> hosts;
+  OriginOptions origins;
   std::vector<access::ProxyRole> roles;
 };
 
@@ -31,20 +29,16 @@ class Gate {
 
   // Whose telemetry a request says that it is, though it may not have been let in.
   std::optional<Tenant> sender_of(const Request& request) const;
-  // Lets a configured origin read the reply of an ingest route.
-  void share_with_origin(const Request& request, TokenScope needed, Reply& reply) const;
-  // The answer to a browser's CORS preflight for an ingest route.
-  Reply preflight(const Request& request, TokenScope needed) const;
+
+  const Origins& origins() const { return origins_; }
 
  private:
   bool is_from_person(const Request& request) const;
   void admit_person(Request& request, TokenScope needed) const;
-  bool allows_origin(std::string_view origin, TokenScope needed) const;
   access::Token authenticate(std::string_view secret, TokenScope needed) const;
-  void check_host(const Request& request) const;
-  void check_site(const Request& request, TokenScope needed) const;
 
-  GateOptions options_;
+  Origins origins_;
+  std::vector<access::ProxyRole> roles_;
   const access::Tokens& tokens_;
 };
 

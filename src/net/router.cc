@@ -29,8 +29,8 @@ std::optional<Segments> match_path(std::string_view pattern, const std::vector<s
   return segments;
 }
 
-Route preflight_route(const Gate& gate, TokenScope asked_for) {
-  const auto answer = [&gate, asked_for](Request& request) { return gate.preflight(request, asked_for); };
+Route preflight_route(const Origins& origins, TokenScope asked_for) {
+  const auto answer = [&origins, asked_for](Request& request) { return origins.preflight(request, asked_for); };
   return {"OPTIONS", "preflight", TokenScope::kNone, answer, nullptr, true};
 }
 
@@ -38,10 +38,10 @@ bool is_for_programs(std::string_view path) { return path.starts_with("/v1/") ||
 
 }  // namespace
 
-Router::Router(Routes routes, Handler pages, const Gate& gate)
+Router::Router(Routes routes, Handler pages, const Origins& origins)
     : routes_(std::move(routes)),
       page_{"GET", "pages", TokenScope::kNone, std::move(pages)},
-      preflights_{preflight_route(gate, TokenScope::kIngest), preflight_route(gate, TokenScope::kBrowser)},
+      preflights_{preflight_route(origins, TokenScope::kIngest), preflight_route(origins, TokenScope::kBrowser)},
       refusal_{"ANY",   "unknown", TokenScope::kNone, [this](Request& request) { return refuse(request); },
                nullptr, true} {}
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "net/gate.h"
+#include "net/origins.h"
 #include "net/route.h"
 
 namespace spanfold::net {
@@ -10,7 +10,7 @@ namespace spanfold::net {
 // Finds the route of a request. Besides the table's there are the pages, CORS preflights and the refusals.
 class Router {
  public:
-  Router(Routes routes, Handler pages, const Gate& gate);
+  Router(Routes routes, Handler pages, const Origins& origins);
   Router(const Router&) = delete;
   Router& operator=(const Router&) = delete;
 

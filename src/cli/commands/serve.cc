@@ -128,12 +128,12 @@ struct AccessFlags {
     options.no_auth = no_auth;
     options.ingest_rate = ingest_limit;
     options.browser_rate = browser_limit;
-    options.gate.cors_origins = origins;
-    options.gate.hosts = hosts;
+    options.gate.origins.pages = origins;
+    options.gate.origins.hosts = hosts;
     for (const net::Address& address : {options.listen, options.grpc_listen.value_or(options.listen)}) {
       if (!net::is_loopback(address.host)) check_exposure(address, options.tls.has_value());
     }
-    if (no_auth && hosts.empty()) options.gate.hosts = {"*"};
+    if (no_auth && hosts.empty()) options.gate.origins.hosts = {"*"};
   }
 };
 

@@ -54,10 +54,10 @@ Reply failure_reply(const Error& error, const Exchange& exchange) {
 
 }  // namespace
 
-Reply finish_for_http(Outcome outcome, const Exchange& exchange, const Gate& gate) {
+Reply finish_for_http(Outcome outcome, const Exchange& exchange, const Origins& origins) {
   Reply reply = outcome ? std::move(*outcome) : failure_reply(outcome.error(), exchange);
   if (exchange.route && is_for_telemetry(exchange.route->scope))
-    gate.share_with_origin(exchange.request, exchange.route->scope, reply);
+    origins.share(exchange.request, exchange.route->scope, reply);
   if (!reply.content_type.empty()) reply.headers["Content-Type"] = reply.content_type;
   reply.headers.try_emplace("Cache-Control", "no-store");
   reply.headers["Content-Security-Policy"] = kContentSecurityPolicy;

@@ -104,7 +104,7 @@ void HttpSession::refuse(Error error) {
   state_ = State::kAnswering;
   if (!parser_->is_done()) last_request_ = true;
   connection_->close_after(std::nullopt);
-  send_reply(finish_for_http(std::unexpected(std::move(error)), *exchange_, dispatcher_.gate()));
+  send_reply(finish_for_http(std::unexpected(std::move(error)), *exchange_, dispatcher_.origins()));
 }
 
 void HttpSession::dispatch() {
@@ -115,7 +115,7 @@ void HttpSession::dispatch() {
 }
 
 void HttpSession::answer(Outcome outcome) {
-  Reply reply = finish_for_http(std::move(outcome), *exchange_, dispatcher_.gate());
+  Reply reply = finish_for_http(std::move(outcome), *exchange_, dispatcher_.origins());
   if (reply.stream && exchange_->request.method != "HEAD") {
     answer_in_pieces(reply);
   } else {
