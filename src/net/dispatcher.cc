@@ -40,7 +40,7 @@ Dispatcher::Dispatcher(Routes routes, Handler pages, const Gate& gate, Budgets& 
     : gate_(gate),
       budgets_(budgets),
       traffic_(traffic),
-      router_(std::move(routes), std::move(pages), gate),
+      router_(std::move(routes), std::move(pages), gate.origins()),
       limits_(limits),
       open_pool_(2),
       ingest_pool_(threads_per_core(1, 2, 8)),
@@ -129,7 +129,10 @@ void Dispatcher::handle(Exchange& exchange, const Respond& respond) {
       gate_.admit_by_body(request, route.scope);
       if (is_for_telemetry(route.scope)) check_rates(exchange);
     }
-    exchange.working.resize(request.body.size());
+    request.reserve = [&exchange](uint64_t size) {
+      exchange.working.resize(std::max(size, exchange.request.body.size()));
+    };
+    request.reserve(0);
     if (is_for_telemetry(route.scope)) charge(request);
     if (const auto* deferred = std::get_if<DeferredHandler>(&route.handler)) {
       (*deferred)(request, respond);

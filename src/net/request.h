@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stop_token>
@@ -26,6 +27,8 @@ struct Request {
   Parameters parameters;
   std::string body;                      // Its Content-Encoding is undone.
   uint64_t largest_body = kLargestBody;  // What a handler that unpacks it further may take.
+  // Such a handler says how large the body has become. Throws kOverloaded when the server has no room for that.
+  std::function<void(uint64_t)> reserve = [](uint64_t) {};
 
   Tenant tenant;
   TokenScope scope = TokenScope::kNone;  // What the caller may do.

@@ -92,8 +92,10 @@ void read_file_of_traces(std::string_view input) {
   RoundTrips sink;
   MemoryStream file(input);
   OtlpProtobufWriter logs;
-  uint64_t allowance = kMostDecompressed;
-  read_trace_file(file, {sink, logs}, sink.tally, allowance);
+  uint64_t unpacked = 0;
+  read_trace_file(file, {sink, logs}, sink.tally, [&](uint64_t bytes) {
+    if ((unpacked += bytes) > kMostDecompressed) fail(Fault::kTooLarge, "too large after decompression");
+  });
 }
 
 // A line for each text column. Process, thread and clock are the input's length.

@@ -9,27 +9,30 @@
 namespace spanfold::api {
 namespace {
 
-void read_upload(const Services& services, const Request& request, Intake& intake, uint64_t& allowance) {
+void read_upload(const Services& services, const Request& request, Intake& intake, const formats::Meter& meter) {
   if (formats::is_parquet(request.body)) {
     // Ingest tokens are public, and these bytes would go to the engine as they are.
     if (!covers(request.scope, TokenScope::kAdmin)) {
       fail(Fault::kForbidden, "uploading Parquet needs an admin token: or load it with `spanfold import FILE`");
     }
-    traces::ParquetReader::of_bytes(services.store.engine(), request.body).read(intake, intake.tally(), allowance);
+    traces::ParquetReader::of_bytes(services.store.engine(), request.body).read(intake, intake.tally(), meter);
     return;
   }
   formats::MemoryStream file(request.body);
-  formats::read_trace_file(file, {intake, intake}, intake.tally(), allowance);
+  formats::read_trace_file(file, {intake, intake}, intake.tally(), meter);
 }
 
 // The body was charged to its tenant as it came. What unpacking adds is charged here, also when the file is refused.
 void read_charged_upload(const Services& services, const Request& request, Intake& intake) {
-  uint64_t allowance = request.largest_body;
+  uint64_t unpacked = 0;
   const Finally charge([&] {
-    const uint64_t unpacked = request.largest_body - allowance;
     services.ingest_limit.charge(request.tenant, unpacked - std::min<uint64_t>(unpacked, request.body.size()));
   });
-  read_upload(services, request, intake, allowance);
+  read_upload(services, request, intake, [&](uint64_t bytes) {
+    if (unpacked + bytes > request.largest_body) fail(Fault::kTooLarge, "too large after decompression");
+    unpacked += bytes;
+    request.reserve(unpacked);
+  });
 }
 
 formats::ImportSummary extent_of(const ingest::Delivery& delivery) {

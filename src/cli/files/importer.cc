@@ -66,8 +66,7 @@ void read_parquet_file(const File& file, std::string_view label, engine::Engine&
                        Tally& tally) {
   auto reader = traces::ParquetReader::of_file(engine, file);
   MeteredSink sink(uploader, label, reader.rows());
-  uint64_t unlimited = UINT64_MAX;
-  reader.read(sink, tally, unlimited);
+  reader.read(sink, tally);
 }
 
 void read_any_file(const fs::path& path, const ParquetEngine& engine, Uploader& uploader, Tally& tally) {

@@ -19,21 +19,19 @@ namespace {
 constexpr std::string_view kFormats = "OTLP (JSON or protobuf), Jaeger JSON, Zipkin v2 JSON or Parquet";
 constexpr int kMostWrappings = 3;  // A compressed file of frames that are compressed themselves.
 
-// Draws on an allowance that all layers of a file share.
-class LimitedStream final : public ByteStream {
+class MeteredStream final : public ByteStream {
  public:
-  LimitedStream(ByteStream& input, uint64_t& allowance) : input_(input), allowance_(allowance) {}
+  MeteredStream(ByteStream& input, const Meter& meter) : input_(input), meter_(meter) {}
 
   std::string_view next() override {
     const std::string_view piece = input_.next();
-    if (piece.size() > allowance_) fail(Fault::kTooLarge, "too large after decompression");
-    allowance_ -= piece.size();
+    meter_(piece.size());
     return piece;
   }
 
  private:
   ByteStream& input_;
-  uint64_t& allowance_;
+  const Meter& meter_;
 };
 
 // A line feed is also protobuf's first byte, but text has no other control characters.
@@ -55,8 +53,8 @@ bool is_frame(std::string_view start) {
 
 class TraceFile {
  public:
-  TraceFile(const FileSinks& sinks, Tally& tally, uint64_t& allowance)
-      : spans_(sinks.spans), logs_(sinks.logs), tally_(tally), allowance_(allowance), zipkin_(sinks.spans, tally) {}
+  TraceFile(const FileSinks& sinks, Tally& tally, const Meter& meter)
+      : spans_(sinks.spans), logs_(sinks.logs), tally_(tally), meter_(meter), zipkin_(sinks.spans, tally) {}
 
   void read(ByteStream& input, int wrappings) {
     FileCursor cursor(input);
@@ -65,8 +63,8 @@ class TraceFile {
     if (compression != Compression::kNone && wrappings < kMostWrappings) {
       RestOfFile rest(cursor);
       const auto decompressed = decompressing(rest, compression);
-      LimitedStream limited(*decompressed, allowance_);
-      return read(limited, wrappings + 1);
+      MeteredStream metered(*decompressed, meter_);
+      return read(metered, wrappings + 1);
     }
     if (is_frame(start) && wrappings < kMostWrappings) return read_frames(cursor, wrappings + 1);
     if (is_protobuf(start)) return read_protobuf_file(cursor, spans_, logs_, tally_);
@@ -142,14 +140,14 @@ class TraceFile {
   SpanSink& spans_;
   KeptLogs logs_;
   Tally& tally_;
-  uint64_t& allowance_;
+  const Meter& meter_;
   ZipkinReader zipkin_;
 };
 
 }  // namespace
 
-void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, uint64_t& allowance) {
-  TraceFile reader(sinks, tally, allowance);
+void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, const Meter& meter) {
+  TraceFile reader(sinks, tally, meter);
   try {
     reader.read(file, 0);
   } catch (const Error& error) {
@@ -157,11 +155,6 @@ void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, uin
     throw;
   }
   reader.finish();
-}
-
-void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally) {
-  uint64_t unlimited = UINT64_MAX;
-  read_trace_file(file, sinks, tally, unlimited);
 }
 
 }  // namespace spanfold::formats

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <string_view>
 
 #include "base/counters.h"
@@ -17,15 +16,17 @@ struct FileSinks {
   LogSink& logs;
 };
 
+// Is told the size of each piece that unpacking a file gives, and may throw to end the reading.
+using Meter = std::function<void(uint64_t)>;
+inline void unmetered(uint64_t) {}
+
 // Parquet needs its end first, so it can't be read as a stream.
 constexpr bool is_parquet(std::string_view start) { return start.starts_with("PAR1"); }
 
 // Reads a file of any size in bounded memory, and tells its format by its content: OTLP, Jaeger or Zipkin v2 in JSON
 // or JSON lines; OTLP protobuf, plain or in the Collector's length-prefixed frames; any of them in gzip or zstd.
 // Metrics are counted. Everything before any damage reaches the sinks, and then an Error names the place and the
-// cause. Each byte that decompression gives is taken from `allowance`, and past that the Error is kTooLarge.
-void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, uint64_t& allowance);
-// Without a limit.
-void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally);
+// cause.
+void read_trace_file(ByteStream& file, const FileSinks& sinks, Tally& tally, const Meter& meter = unmetered);
 
 }  // namespace spanfold::formats

@@ -113,7 +113,7 @@ ParquetReader::ParquetReader(engine::Engine& engine, std::string_view source, en
   refuse_parquet(error);
 }
 
-void ParquetReader::read(SpanSink& sink, Tally& tally, uint64_t& allowance) {
+void ParquetReader::read(SpanSink& sink, Tally& tally, const formats::Meter& meter) {
   using Text = std::string_view;
   formats::FlatRowReader reader(sink, tally);
   const auto add = [&](Text trace, Text span, Text parent, Text name, Text message, Text attributes, Text resource,
@@ -127,9 +127,8 @@ void ParquetReader::read(SpanSink& sink, Tally& tally, uint64_t& allowance) {
   bool in_sink = false;  // Whose failures aren't the file's.
   try {
     engine_.stream(select_, [&](std::string_view piece) {
-      if (piece.size() > allowance) fail(Fault::kTooLarge, "too large after decompression");
-      allowance -= piece.size();
       in_sink = true;
+      meter(piece.size());
       rows.feed(piece, add);
       in_sink = false;
     });

@@ -7,6 +7,7 @@
 #include "base/counters.h"
 #include "base/file.h"
 #include "engine/engine.h"
+#include "formats/files/trace_file.h"
 #include "model/span.h"
 
 namespace spanfold::traces {
@@ -21,8 +22,8 @@ class ParquetReader {
 
   uint64_t rows() const { return rows_; }
 
-  // In bounded memory. The rows' bytes are taken from `allowance`, and past that it throws kTooLarge.
-  void read(SpanSink& sink, Tally& tally, uint64_t& allowance);
+  // In bounded memory.
+  void read(SpanSink& sink, Tally& tally, const formats::Meter& meter = formats::unmetered);
 
  private:
   ParquetReader(engine::Engine& engine, std::string_view source, engine::Params params);
