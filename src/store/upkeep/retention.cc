@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "store/catalog.h"
 #include "store/upkeep/erase.h"
@@ -30,42 +31,6 @@ bool is_over_limit(const Partitions& partitions, uint64_t max_disk) {
          std::ranges::any_of(bytes_by_shard, [&](const auto& shard) { return shard.second > max_disk; });
 }
 
-// Drops the oldest day before `time`'s for as long as `is_due`.
-void drop_oldest_days(Partitions& partitions, Timestamp time, const std::function<bool(Day)>& is_due, Expiry& expiry) {
-  while (true) {
-    const auto oldest = std::ranges::upper_bound(partitions, kUndated, {}, &Partition::day);
-    if (oldest == partitions.end() || oldest->day >= day_of(time) || !is_due(oldest->day)) return;
-    const auto next_day = std::ranges::upper_bound(partitions, oldest->day, {}, &Partition::day);
-    // No row may outlast its dictionary.
-    std::stable_partition(oldest, next_day, [](const Partition& partition) {
-      return find_table(partition.table)->role != Role::kDictionary;
-    });
-    std::for_each(oldest, next_day, drop_partition);
-    expiry.dropped.push_back(oldest->day);
-    partitions.erase(oldest, next_day);
-  }
-}
-
-void drop_expired(Partitions& partitions, const std::function<bool(const Partition&)>& has_expired, Timestamp time,
-                  Expiry& expiry) {
-  Partitions expired;
-  std::ranges::copy_if(partitions, std::back_inserter(expired), has_expired);
-  std::erase_if(partitions, has_expired);
-  drop_oldest_days(expired, time, [](Day) { return true; }, expiry);
-}
-
-void drop_expendable(Partitions& partitions, uint64_t max_disk, Expiry& expiry) {
-  const auto is_expendable = [](const Partition& partition) { return find_table(partition.table)->is_expendable; };
-  while (is_over_limit(partitions, max_disk)) {
-    const auto oldest = std::ranges::find_if(
-        partitions, [&](const Partition& each) { return each.day != kUndated && is_expendable(each); });
-    if (oldest == partitions.end()) return;
-    drop_partition(*oldest);
-    expiry.dropped_for_space.emplace_back(public_name_of(oldest->table), oldest->day);
-    partitions.erase(oldest);
-  }
-}
-
 // A row that was past the retention when it arrived lies in a later day than its own.
 RowSet misdated_rows(const Table& table, const Partitions& partitions, Timestamp time) {
   const Sql column = Sql::name(table.time.name);
@@ -79,56 +44,121 @@ RowSet misdated_rows(const Table& table, const Partitions& partitions, Timestamp
   return {&table, any_of(conditions)};
 }
 
-void delete_misdated(Store& store, Partitions& partitions, uint64_t max_disk, Timestamp time,
-                     const std::stop_token& cancel, Expiry& expiry) {
-  std::vector<std::pair<Misdated, RowSet>> found;
-  for (const Table* table : all_tables()) {
-    // On a disk that is too full for a rewrite, only dropping days makes room.
-    const auto has_room = [&](engine::Engine* shard) { return can_rewrite(*shard, table->name); };
-    if (table->time.name.empty() || !std::ranges::all_of(store.engine().shards(), has_room)) continue;
-    const RowSet rows = misdated_rows(*table, partitions, time);
-    const Sql counts =
-        sql("SELECT tenant, count() FROM {} WHERE {} GROUP BY tenant", Sql::name(table->name), rows.condition);
-    each_row(store.engine(), counts.statement(engine::Workload::kMaintenance, cancel),
-             [&](std::string_view tenant, uint64_t count) {
-               found.emplace_back(Misdated{Tenant(tenant), table->public_name(), count}, rows);
-             });
-  }
-  std::ranges::sort(found, std::greater(), [](const auto& entry) { return entry.first.rows; });
-  for (const auto& [misdated, rows] : found) {
-    if (!is_over_limit(partitions, max_disk)) return;
-    Eraser(store, cancel).erase(misdated.tenant, rows);
-    expiry.misdated.push_back(misdated);
-    partitions = list_partitions(store.engine());
-  }
-}
+// One pass of `apply_retention`.
+class Expiring {
+ public:
+  Expiring(Store& store, const Retention& retention, Timestamp time, const std::stop_token& cancel)
+      : store_(store), retention_(retention), time_(time), cancel_(cancel) {}
 
-}  // namespace
+  Expiry run() && {
+    drop_expired();
+    drop_expendable();
+    if (over_limit()) delete_misdated();
+    if (!expiry_.misdated.empty()) {
+      // More of them may have arrived meanwhile, so in this pass the newest days don't count.
+      std::erase_if(partitions_, [&](const Partition& partition) { return partition.day >= day_of(time_); });
+    }
+    drop_oldest_days(partitions_, [&] { return over_limit(); });
+    expiry_.over_limit = over_limit();
+    return std::move(expiry_);
+  }
 
-Expiry apply_retention(Store& store, const Retention& retention, Timestamp time, const std::stop_token& cancel) {
-  Partitions partitions = list_partitions(store.engine());
-  Expiry expiry;
-  const auto has_expired = [&](const Partition& partition) {
+ private:
+  bool over_limit() const { return is_over_limit(partitions_, retention_.max_disk); }
+
+  bool has_expired(const Partition& partition) const {
     const auto is_past = [&](RetentionClass kind) {
-      return is_expired(partition.day, age_of(kind, retention.age, retention.own), time);
+      return is_expired(partition.day, age_of(kind, retention_.age, retention_.own), time_);
     };
     // A note of a wrong rollup lasts for as long as any rollup of its day.
     if (partition.table == kWrongRollups.name && !is_past(RetentionClass::kErrors)) return false;
     return partition.day != kUndated && is_past(find_table(partition.table)->retention_class);
-  };
-  const auto over_limit = [&] { return is_over_limit(partitions, retention.max_disk); };
-  if (over_limit() || std::ranges::any_of(partitions, has_expired)) retention.before_loss();
-
-  drop_expired(partitions, has_expired, time, expiry);
-  drop_expendable(partitions, retention.max_disk, expiry);
-  if (over_limit()) delete_misdated(store, partitions, retention.max_disk, time, cancel, expiry);
-  if (!expiry.misdated.empty()) {
-    // More of them may have arrived meanwhile, so in this pass the newest days don't count.
-    std::erase_if(partitions, [&](const Partition& partition) { return partition.day >= day_of(time); });
   }
-  drop_oldest_days(partitions, time, [&](Day) { return over_limit(); }, expiry);
-  expiry.over_limit = over_limit();
-  return expiry;
+
+  void announce_loss() {
+    if (!std::exchange(has_announced_loss_, true)) retention_.before_loss();
+  }
+
+  // Drops the oldest day before today for as long as `is_due`.
+  void drop_oldest_days(Partitions& partitions, const std::function<bool()>& is_due) {
+    while (true) {
+      const auto oldest = std::ranges::upper_bound(partitions, kUndated, {}, &Partition::day);
+      if (oldest == partitions.end() || oldest->day >= day_of(time_) || !is_due()) return;
+      const auto next_day = std::ranges::upper_bound(partitions, oldest->day, {}, &Partition::day);
+      // No row may outlast its dictionary.
+      std::stable_partition(oldest, next_day, [](const Partition& partition) {
+        return find_table(partition.table)->role != Role::kDictionary;
+      });
+      announce_loss();
+      std::for_each(oldest, next_day, drop_partition);
+      expiry_.dropped.push_back(oldest->day);
+      partitions.erase(oldest, next_day);
+    }
+  }
+
+  void drop_expired() {
+    const auto is_due = std::bind_front(&Expiring::has_expired, this);
+    Partitions expired;
+    std::ranges::copy_if(partitions_, std::back_inserter(expired), is_due);
+    std::erase_if(partitions_, is_due);
+    drop_oldest_days(expired, [] { return true; });
+  }
+
+  void drop_expendable() {
+    while (over_limit()) {
+      const auto oldest = std::ranges::find_if(partitions_, [](const Partition& partition) {
+        return partition.day != kUndated && find_table(partition.table)->is_expendable;
+      });
+      if (oldest == partitions_.end()) return;
+      announce_loss();
+      drop_partition(*oldest);
+      expiry_.dropped_for_space.emplace_back(public_name_of(oldest->table), oldest->day);
+      partitions_.erase(oldest);
+    }
+  }
+
+  // The largest first.
+  std::vector<std::pair<Misdated, RowSet>> find_misdated() const {
+    std::vector<std::pair<Misdated, RowSet>> found;
+    for (const Table* table : all_tables()) {
+      // On a disk that is too full for a rewrite, only dropping days makes room.
+      const auto has_room = [&](engine::Engine* shard) { return can_rewrite(*shard, table->name); };
+      if (table->time.name.empty() || !std::ranges::all_of(store_.engine().shards(), has_room)) continue;
+      const RowSet rows = misdated_rows(*table, partitions_, time_);
+      const Sql counts =
+          sql("SELECT tenant, count() FROM {} WHERE {} GROUP BY tenant", Sql::name(table->name), rows.condition);
+      each_row(store_.engine(), counts.statement(engine::Workload::kMaintenance, cancel_),
+               [&](std::string_view tenant, uint64_t count) {
+                 found.emplace_back(Misdated{Tenant(tenant), table->public_name(), count}, rows);
+               });
+    }
+    std::ranges::sort(found, std::greater(), [](const auto& entry) { return entry.first.rows; });
+    return found;
+  }
+
+  void delete_misdated() {
+    for (const auto& [misdated, rows] : find_misdated()) {
+      if (!over_limit()) return;
+      announce_loss();
+      Eraser(store_, cancel_).erase(misdated.tenant, rows);
+      expiry_.misdated.push_back(misdated);
+      partitions_ = list_partitions(store_.engine());
+    }
+  }
+
+  Store& store_;
+  const Retention& retention_;
+  const Timestamp time_;
+  const std::stop_token cancel_;
+  Partitions partitions_ = list_partitions(store_.engine());
+  Expiry expiry_;
+  bool has_announced_loss_ = false;
+};
+
+}  // namespace
+
+Expiry apply_retention(Store& store, const Retention& retention, Timestamp time, const std::stop_token& cancel) {
+  return Expiring(store, retention, time, cancel).run();
 }
 
 }  // namespace spanfold::store

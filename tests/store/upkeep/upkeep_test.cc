@@ -43,6 +43,15 @@ TEST_F(KeepingOnAnyEngine, AWrongRollupStaysNotedForAsLongAsItsErrorsStay) {
   EXPECT_EQ(noted_after(days(10)), "0");
 }
 
+TEST_F(KeepingOnAnyEngine, ALossIsAnnouncedOnceAndOnlyWhenRowsGo) {
+  std::vector<std::string> stored;
+  const Retention tiny{.max_disk = 1, .before_loss = [&] { stored.push_back(text("SELECT count() FROM span_rows")); }};
+  for (const int later : {0, 1, 2}) add_spans(noon + days(later), 1);
+  EXPECT_THAT(apply_retention(store(), tiny, noon + days(2)).dropped, ElementsAre(day, day + 1));
+  EXPECT_TRUE(apply_retention(store(), tiny, noon + days(2)).over_limit);
+  EXPECT_THAT(stored, ElementsAre("3"));
+}
+
 TEST_F(KeepingOnAnyEngine, ADayGoesWithItsRollupsOnceItsLastInstantIsPastTheRetention) {
   const Timestamp midnight = noon + 12h;
   add_spans(noon, 10);
