@@ -45,14 +45,14 @@ void Store::remember_retention() {
 
 RetentionOverrides Store::retention_overrides() const {
   const std::scoped_lock lock(retention_mutex_);
-  return own_retentions_;
+  return retention_overrides_;
 }
 
 Duration Store::reload_retention() {
   if (const std::optional<Duration> remembered = read_retention(*engine_)) retention_ = *remembered;
-  RetentionOverrides own = read_own_retentions(*engine_);
+  RetentionOverrides overrides = read_retention_overrides(*engine_);
   const std::scoped_lock lock(retention_mutex_);
-  own_retentions_ = std::move(own);
+  retention_overrides_ = std::move(overrides);
   return retention_;
 }
 

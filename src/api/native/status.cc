@@ -11,7 +11,7 @@
 #include "store/records.h"
 #include "store/tables.h"
 #include "store/upkeep/health.h"
-#include "store/upkeep/verify.h"
+#include "store/upkeep/damage.h"
 
 namespace spanfold::api {
 namespace {
@@ -42,7 +42,7 @@ std::expected<Status::Stored, std::string> read_stored(const Services& services)
   store::Store& store = services.store;
   try {
     Status::Stored stored{store::read_statistics(store), read_syncs(store),
-                          store::count_set_aside(store), store.retention(),
+                          store::find_set_aside(store.engine()).size(), store.retention(),
                           alerts::read_troubles(store),  alerts::queue_lengths(store)};
     const alerts::Receivers& receivers = services.settings.receivers;
     for (const auto& [name, receiver] : receivers) stored.waiting_alerts.try_emplace(name);

@@ -64,7 +64,7 @@ std::shared_ptr<const PartFilters::Filter> PartFilters::make_filter(const std::s
 PartFilters::Candidates PartFilters::find_candidates(std::span<const TraceId> ids, size_t most) const {
   std::vector<Uint128> hashes;
   std::ranges::transform(ids, std::back_inserter(hashes), hash_fields<TraceId>);
-  Candidates sifted;
+  Candidates candidates;
   for (const auto& [part, filter] : current()) {
     const auto is_set = [&bits = *filter](uint64_t probe) { return bits[probe % bits.size()]; };
     std::vector<TraceId> passing;
@@ -72,10 +72,10 @@ PartFilters::Candidates PartFilters::find_candidates(std::span<const TraceId> id
       if (std::ranges::all_of(probes_of(hashes[i]), is_set)) passing.push_back(ids[i]);
     }
     if (passing.size() > most) continue;
-    sifted.parts.push_back(part);
-    sifted.ids.insert(sifted.ids.end(), passing.begin(), passing.end());
+    candidates.parts.push_back(part);
+    candidates.ids.insert(candidates.ids.end(), passing.begin(), passing.end());
   }
-  return sifted;
+  return candidates;
 }
 
 PartFilters::Filters PartFilters::current() const {

@@ -94,7 +94,7 @@ std::optional<Duration> read_retention(engine::Engine& engine, RetentionClass ki
   return age;
 }
 
-RetentionOverrides read_own_retentions(engine::Engine& engine) {
+RetentionOverrides read_retention_overrides(engine::Engine& engine) {
   RetentionOverrides own;
   for (const RetentionClass kind : {RetentionClass::kErrors, RetentionClass::kLogs}) {
     if (const std::optional<Duration> age = read_retention(engine, kind)) own[kind] = *age;

@@ -32,7 +32,7 @@ struct RetentionRequest {
 Duration choose_retention(engine::Engine& engine, const RetentionRequest& request, Timestamp time = now());
 
 std::optional<Duration> read_retention(engine::Engine& engine, RetentionClass kind = RetentionClass::kSpans);
-RetentionOverrides read_own_retentions(engine::Engine& engine);
+RetentionOverrides read_retention_overrides(engine::Engine& engine);
 void write_retention(engine::Engine& engine, Duration age, RetentionClass kind = RetentionClass::kSpans);
 
 // `30 minutes`, `90 days`: in words, since `m` is easily taken for months.

@@ -11,7 +11,7 @@
 #include "store/rollups/backfill.h"
 #include "store/upkeep/compaction.h"
 #include "store/upkeep/retention.h"
-#include "store/upkeep/verify.h"
+#include "store/upkeep/damage.h"
 
 namespace spanfold::store {
 namespace {

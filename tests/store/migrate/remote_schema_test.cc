@@ -7,7 +7,7 @@
 #include "engine/rows.h"
 #include "store/migrate/migrations.h"
 #include "store/tables.h"
-#include "store/upkeep/verify.h"
+#include "store/upkeep/damage.h"
 #include "support/test_store.h"
 
 namespace spanfold::store {

@@ -1,6 +1,7 @@
 #include "store/own_store.h"
 #include "store/rollups/backfill.h"
 #include "store/rollups/comparison.h"
+#include "store/upkeep/damage.h"
 
 namespace spanfold::store {
 namespace {
