@@ -115,31 +115,31 @@ bool Committer::waiting_is_pointless() const {
 }
 
 void Committer::write(std::vector<Waiter>& group) {
-  if (store_.options().is_embedded() || store_.options().sole_writer) return write_tables(group);
+  if (store_.options().is_embedded() || store_.options().sole_writer) return write_tables(group, nullptr);
   // Another server may be sent the same rows. So the servers take turns, and each asks what the others have stored.
   for (const auto& [target, writer] : writers_) writer->forget_rows();
   try {
     store::Lease turn(store_.leases(), "commit");
     turn.hold(3 * store::Leases::kTerm);
-    write_tables(group);
+    write_tables(group, &turn);
   } catch (const Error& error) {
     log::error("can't commit: {}", error.what());
     for (Waiter& waiter : group) waiter.refusal.emplace(Fault::kUnavailable, error.what());
   }
 }
 
-void Committer::write_tables(std::vector<Waiter>& group) {
+void Committer::write_tables(std::vector<Waiter>& group, const store::Lease* turn) {
   std::vector<const Target*> targets;
   for (const Waiter& waiter : group) {
     for (const auto& batch : waiter.delivery.batches) {
       if (std::ranges::find(targets, &batch->target()) == targets.end()) targets.push_back(&batch->target());
     }
   }
-  for (const Target* target : targets) write_table(*target, group);
+  for (const Target* target : targets) write_table(*target, group, turn);
   record(Counter::kCommit);
 }
 
-void Committer::write_table(const Target& target, std::vector<Waiter>& group) {
+void Committer::write_table(const Target& target, std::vector<Waiter>& group, const store::Lease* turn) {
   std::vector<const Batch*> batches;
   std::vector<Waiter*> owners;
   for (Waiter& waiter : group) {
@@ -153,7 +153,7 @@ void Committer::write_table(const Target& target, std::vector<Waiter>& group) {
 
   std::unique_ptr<TableWriter>& writer = writers_[&target];
   if (!writer) writer = std::make_unique<TableWriter>(store_, target, options_.remembered_rows);
-  const std::vector<TableWriter::Written> written = writer->write(batches);
+  const std::vector<TableWriter::Written> written = writer->write(batches, turn);
   for (size_t i = 0; i < batches.size(); ++i) {
     if (!written[i]) {
       owners[i]->refusal = written[i].error();

@@ -68,8 +68,8 @@ class Committer {
   std::vector<Waiter> next_group(const std::stop_token& stop);
   bool waiting_is_pointless() const;
   void write(std::vector<Waiter>& group);
-  void write_tables(std::vector<Waiter>& group);
-  void write_table(const Target& target, std::vector<Waiter>& group);
+  void write_tables(std::vector<Waiter>& group, const store::Lease* turn);
+  void write_table(const Target& target, std::vector<Waiter>& group, const store::Lease* turn);
 
   store::Store& store_;
   const Options options_;

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "ingest/entry_writer.h"
 #include "ingest/repeats.h"
+#include "store/lease.h"
 
 namespace spanfold::ingest {
 
@@ -24,8 +25,9 @@ class TableWriter {
   // For when others may have written to the table.
   void forget_rows() { repeats_.reset(); }
 
-  // One outcome for each batch. Every refusal is logged.
-  std::vector<Written> write(std::span<const Batch* const> batches);
+  // One outcome for each batch. Every refusal is logged. Nothing is inserted once a `turn` has lapsed, since the next
+  // server may have taken the same rows for new.
+  std::vector<Written> write(std::span<const Batch* const> batches, const store::Lease* turn);
 
  private:
   using Selections = std::vector<std::vector<uint32_t>>;
@@ -39,6 +41,7 @@ class TableWriter {
   store::Store& store_;
   const Target& target_;
   const size_t remembered_rows_;
+  const store::Lease* turn_ = nullptr;  // During a `write`.
   // A failed insert may have stored some rows all the same. This is then discarded, so that the store is asked.
   std::optional<Repeats> repeats_;
   EntryWriter entries_{store_, target_.table.dictionary};

@@ -63,6 +63,15 @@ TEST_F(Servers, NoTwoHoldALeaseAtOnce) {
   EXPECT_EQ(turns, 20);
 }
 
+TEST_F(Servers, ALeaseLapsesWhenItsRenewalsFail) {
+  store::Leases leases(node(), 2s);
+  store::Lease lease(leases, "shared");
+  lease.hold(1min);
+  node()->run({.sql = "ALTER TABLE leases ADD CONSTRAINT closed CHECK name = ''"});
+  sleep_for(2s, {});
+  EXPECT_THAT([&] { lease.check(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("has lapsed")));
+}
+
 }  // namespace
 
 }  // namespace spanfold::app
