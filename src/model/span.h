@@ -64,6 +64,7 @@ struct Span {
   Attributes attributes;
   std::span<const SpanEvent> events;
   std::span<const SpanLink> links;
+  bool is_timed_by_arrival = false;  // Its sender's clock was wrong, so a repeat has other times.
 
   Duration duration() const { return end - start; }
 };

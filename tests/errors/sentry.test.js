@@ -79,6 +79,22 @@ it("moves an event by its device's wrong clock, once", async () => {
   assert.ok(Date.parse(time) >= sent - 600_001 && Date.parse(time) <= Date.now() - 600_000, time);
 });
 
+it("stores a transaction from a wrong clock once, though its retry comes minutes later", async () => {
+  const api = server.api.as({ tenant: "retried" });
+  const times = { start_timestamp: "2001-01-01T00:00:00Z", timestamp: "2001-01-01T00:00:01Z" };
+  const trace = { trace_id: "1".repeat(32), span_id: "1".repeat(16) };
+  const send = (sentAt, ...ids) =>
+    post(api, { sent_at: `2001-01-01T${sentAt}Z` }, "transaction", {
+      ...{ ...times, transaction: "load", contexts: { trace } },
+      spans: ids.map((id) => ({ ...times, ...trace, span_id: id.repeat(16), parent_span_id: trace.span_id })),
+    });
+  // To the server, an earlier `sent_at` is the same as a later arrival.
+  await send("00:10:00", "2");
+  await send("00:07:00", "2", "3");
+  const { spans } = await api.get(`traces/${trace.trace_id}`);
+  assert.deepEqual(spans.map((span) => span.span_id[0]).sort(), ["1", "2", "3"]);
+});
+
 it("keeps contexts, and scrubs secrets wherever they are", async () => {
   const api = server.api.as({ tenant: "secrets" });
   await post(api, {}, "event", {

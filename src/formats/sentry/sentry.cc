@@ -100,11 +100,12 @@ class ItemReader {
     deliver(outer_);
   }
 
-  // Spans move by whole minutes, so that a trace stays in one piece, and a prompt retry is a repeat.
+  // Spans move by whole minutes, so that a trace stays in one piece.
   void deliver(Decoding& decoding) {
     Span& span = draft_.span;
     for (Timestamp* time : {&span.start, &span.end})
       *time = moved(*time, std::chrono::round<std::chrono::minutes>(drift_));
+    span.is_timed_by_arrival = drift_ != Duration::zero();
     if (intake_.scrubs) {
       span.name = sentry::scrub(span.name, decoding.arena);
       span.attributes = sentry::scrub(span.attributes, decoding.arena);

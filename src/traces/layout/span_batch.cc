@@ -10,6 +10,7 @@
 #include "traces/layout/labels.h"
 #include "traces/layout/span_table.h"
 #include "traces/layout/stored_json.h"
+#include "traces/layout/trace_summary.h"
 
 namespace spanfold::traces {
 namespace {
@@ -26,6 +27,24 @@ Uint128 span_identity(const Tenant& tenant, TraceId trace_id, SpanId span_id, st
                       std::string_view sent_name, Timestamp start, Duration duration, Duration grain) {
   return hash_fields(tenant.name(), trace_id, span_id, service, kind, sent_name, align_down(start, grain),
                      duration / grain);
+}
+
+// The same for one that is timed by its arrival. Only Sentry's are, and it never has two spans share an id.
+Uint128 timeless_identity(const Tenant& tenant, TraceId trace_id, SpanId span_id) {
+  return hash_fields(tenant.name(), trace_id, span_id);
+}
+
+void find_timeless_spans(store::Reader& reader, std::span<const ingest::RowKey> keys,
+                         const std::function<void(Uint128)>& found) {
+  std::vector<TraceId> ids;
+  for (const ingest::RowKey& key : keys) {
+    if (key.has_time_of_arrival) ids.push_back({key.locator});
+  }
+  const std::vector<Placement> traces = locate(reader, ids);
+  if (traces.empty()) return;
+  reader.select_streaming(
+      sql("SELECT trace_id, span_id FROM {}", from_spans(reader, spans_of(traces))),
+      [&](TraceId trace_id, SpanId span_id) { found(timeless_identity(reader.tenant(), trace_id, span_id)); });
 }
 
 // A day leaves the first table only once the second has it, so in this order no span is missed.
@@ -64,6 +83,7 @@ void find_stored_spans(store::Reader& reader, std::span<const ingest::RowKey> ke
           found(span_identity(reader.tenant(), trace_id, span_id, service, kind, sent_name, start, duration, kGrain));
         });
   }
+  find_timeless_spans(reader, keys, found);
 }
 
 template <bool kWithUnconverted>
@@ -104,12 +124,12 @@ bool SpanBatch::try_add(const Span& span) {
 void SpanBatch::add_to_day(const Span& span, store::Day day) {
   const Duration duration = std::max(span.start, span.end) - span.start;
   const Duration grain = grain_for(&target() == &span_target());
+  const Uint128 identity = span.is_timed_by_arrival
+                               ? timeless_identity(tenant(), span.trace_id, span.span_id)
+                               : span_identity(tenant(), span.trace_id, span.span_id, deployment_.service, span.kind,
+                                               span.name, span.start, duration, grain);
 
-  add_row({.identity = span_identity(tenant(), span.trace_id, span.span_id, deployment_.service, span.kind, span.name,
-                                     span.start, duration, grain),
-           .locator = span.trace_id.value,
-           .time = align_down(span.start, grain)},
-          day);
+  add_row({identity, span.trace_id.value, align_down(span.start, grain), span.is_timed_by_arrival}, day);
   minute_.add(minute_of(span.start));
   tick_.add(tick_of(span.start));
   trace_id_.add(span.trace_id);
