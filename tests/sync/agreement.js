@@ -21,16 +21,19 @@ const CHARTS = [
   { type: "MergeRequest", field: "closed_at" },
 ].map((chart) => ({ filter: [], collection: ["S1", "S2"], ...chart }));
 
+/** Where the reply of each route has its items. */
+const LISTS = { contributions: "users", calendar: "days", feed: "events", dora: "points", deployments: "deployments" };
+
 const QUERIES = [
-  ["contributions", "users", { ...WINDOW, group: 1 }],
-  ["contributions", "users", { ...WINDOW, group: 2 }],
-  ["contributions", "users", { from: "2024-07-03T00:00:00Z", to: "2024-07-29T00:00:00Z" }],
-  ["calendar", "days", { user: 2, tz: "America/Santiago", to: WINDOW.to }],
-  ["feed", "events", { user: [1, 3, 10], limit: 300 }],
-  ["dora", "points", { ...WINDOW, group: 1, interval: "month" }],
-  ["dora", "points", { ...WINDOW, project: 2, interval: "week", tier: "staging" }],
-  ["dora", "points", { ...WINDOW, group: 1, interval: "all" }],
-  ["deployments", "deployments", { ...WINDOW, group: 1, limit: 30 }],
+  ["contributions", { ...WINDOW, group: 1 }],
+  ["contributions", { ...WINDOW, group: 2 }],
+  ["contributions", { from: "2024-07-03T00:00:00Z", to: "2024-07-29T00:00:00Z" }],
+  ["calendar", { user: 2, tz: "America/Santiago", to: WINDOW.to }],
+  ["feed", { user: [1, 3, 10], limit: 300 }],
+  ["dora", { ...WINDOW, group: 1, interval: "month" }],
+  ["dora", { ...WINDOW, project: 2, interval: "week", tier: "staging" }],
+  ["dora", { ...WINDOW, group: 1, interval: "all" }],
+  ["deployments", { ...WINDOW, group: 1, limit: 30 }],
 ];
 
 /** The fields of `like`, with fractions to twelve digits. */
@@ -42,31 +45,39 @@ const comparable = (item, like = item) =>
     ]),
   );
 
-async function allPages(api, route, list, query) {
+async function allPages(api, route, query) {
   const page = await api.get(`activity/${route}`, query);
-  const rest = page.next_cursor ? await allPages(api, route, list, { ...query, cursor: page.next_cursor }) : [];
-  return [...page[list], ...rest];
+  const rest = page.next_cursor ? await allPages(api, route, { ...query, cursor: page.next_cursor }) : [];
+  return [...page[LISTS[route]], ...rest];
+}
+
+/** Gives how many items the answer has. */
+export async function assertSameList(api, session, route, query) {
+  const expected = await session.rows(model[route](query));
+  const actual = await allPages(api, route, query);
+  assert.deepEqual(
+    { route, query, items: actual.map((item) => comparable(item, expected[0])) },
+    { route, query, items: expected.map((item) => comparable(item)) },
+  );
+  return actual.length;
+}
+
+export async function assertSameInsights(api, session, query) {
+  const { reports } = await api.expect("POST", "activity/insights", { query, body: INSIGHTS });
+  for (const [i, chart] of CHARTS.entries()) {
+    const series = await session.rows(model.issuables(query, chart));
+    assert.deepEqual({ query, chart, series: reports[0].charts[i].series }, { query, chart, series });
+  }
 }
 
 export async function assertSameMetrics(api, session, viewers) {
   for (const viewer of viewers) {
     const as = viewer === undefined ? {} : { viewer };
-    for (const [route, list, query] of QUERIES) {
-      const expected = await session.rows(model[route]({ ...query, ...as }));
-      const actual = await allPages(api, route, list, { ...query, ...as });
-      const what = `${route} ${JSON.stringify({ ...query, ...as })}`;
-      if (viewer === undefined) assert.ok(expected.length > 0, `${what} is an empty case`);
-      assert.deepEqual(
-        { what, items: actual.map((item) => comparable(item, expected[0])) },
-        { what, items: expected.map((item) => comparable(item)) },
-      );
+    for (const [route, query] of QUERIES) {
+      const items = await assertSameList(api, session, route, { ...query, ...as });
+      if (viewer === undefined) assert.ok(items > 0, `${route} ${JSON.stringify(query)} is an empty case`);
     }
-    const query = { group: 1, to: WINDOW.to, ...as };
-    const { reports } = await api.expect("POST", "activity/insights", { query, body: INSIGHTS });
-    for (const [i, chart] of CHARTS.entries()) {
-      const series = await session.rows(model.issuables(query, chart));
-      assert.deepEqual({ viewer, chart, series: reports[0].charts[i].series }, { viewer, chart, series });
-    }
+    await assertSameInsights(api, session, { group: 1, to: WINDOW.to, ...as });
   }
 }
 
