@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
-import { assertAccessible, button, settles, texts, usePages } from "./browser.js";
 import { ADMIN_TOKEN, holderOf } from "../access/fixtures.js";
-
-async function signIn(page, token) {
-  await page.getByLabel("Token").fill(token);
-  await button(page, "Sign in").click();
-}
+import { assertAccessible, button, settles, signIn, texts, usePages } from "./browser.js";
 
 describe("the pages of a server with tokens", () => {
   const it = usePages({ args: ["--admin-token", ADMIN_TOKEN] });

@@ -3,7 +3,7 @@ import { describe } from "node:test";
 import { traceId } from "../support/otlp.js";
 import { assertAccessible, button, LAPTOP, PHONE, usePages } from "./browser.js";
 import { FAILED_ORDER, SHOP } from "./fixtures.js";
-import { filterBox, results } from "./views.js";
+import { filterBox, results, timePicker } from "./views.js";
 
 /** Each brings the page into a state, and waits until it is there. */
 const STATES = {
@@ -18,7 +18,7 @@ const STATES = {
   },
   async "the time picker"(page) {
     await filterBox(page).blur();
-    await page.getByRole("button", { name: /^Time window/ }).click();
+    await timePicker(page).click();
     await button(page, "Apply").waitFor();
   },
   async "a trace"(page) {

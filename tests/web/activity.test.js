@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { describe } from "node:test";
-import { assertAccessible, button, PHONE, settles, texts, usePages } from "./browser.js";
+import { assertAccessible, button, download, PHONE, settles, texts, usePages } from "./browser.js";
 import { SHOP } from "./fixtures.js";
 import { FORMULA, MARCH, storeTeam } from "./team.js";
-import { facet, query } from "./views.js";
+import { facet, overflow, query } from "./views.js";
 
 const ADAS_YEAR = "/activity/people?user=ada&until=2025-03-31";
 
@@ -15,11 +14,7 @@ const legend = async (page, title) =>
 
 /** The lines of the file that a table's button saves. */
 async function exported(page, subject) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    button(page, `Export ${subject} as CSV`).click(),
-  ]);
-  const text = await readFile(await download.path(), "utf8");
+  const text = await download(button(page, `Export ${subject} as CSV`));
   assert.match(text, /^\uFEFF[^]*\r\n$/);
   return text.slice(1, -2).split("\r\n");
 }
@@ -165,7 +160,7 @@ describe("the activity pages", () => {
         await page.getByRole("navigation", { name: "Activity" }).getByText(view).tap();
         await page.getByRole(content).first().waitFor();
         assert.match(await page.locator(".freshness").innerText(), /^Synced (just now|\d+ min ago)$/);
-        assert.equal(await page.getByRole("main").evaluate((main) => main.scrollWidth - main.clientWidth), 0, view);
+        assert.equal(await overflow(page), 0, view);
       }
     },
     PHONE,

@@ -3,6 +3,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { after, before, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -105,7 +106,19 @@ export function button(scope, name) {
   return scope.getByRole("button", { name, exact: true });
 }
 
-/** Between two fractions of an element's width. */
+/** Fills in the form that asks for a token. */
+export async function signIn(page, token) {
+  await page.getByLabel("Token").fill(token);
+  await button(page, "Sign in").click();
+}
+
+/** Clicks the locator, and gives the text of the file that the page then saves. */
+export async function download(locator) {
+  const [file] = await Promise.all([locator.page().waitForEvent("download"), locator.click()]);
+  return readFile(await file.path(), "utf8");
+}
+
+/** Drags the mouse between two fractions of an element's width. */
 export async function drag(locator, from, to) {
   await locator.waitFor();
   const { x, y, width, height } = await locator.boundingBox();

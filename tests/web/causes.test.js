@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { describe } from "node:test";
 import { toLogs } from "../errors/fixtures.js";
 import { spanId, traceId } from "../support/otlp.js";
-import { assertAccessible, button, settles, texts, usePages } from "./browser.js";
+import { assertAccessible, button, download, settles, texts, usePages } from "./browser.js";
 import { FAILED_ORDER, minutesAgo, SHOP, SLOW_ORDER, trace } from "./fixtures.js";
-import { chips, facet, filterBox, panel, query, results, selectedSpan, spanRow, total } from "./views.js";
+import { chips, facet, filterBox, panel, query, results, selectedSpan, spanRow, tableRows, timePicker, total } from "./views.js";
 
 /** One pod of ten is slow, in this hour alone. */
 const requests = (first, minutes, slow) =>
@@ -15,30 +14,24 @@ const requests = (first, minutes, slow) =>
     ]),
   ).flat();
 
-const rows = async (page) => (await texts(page.getByRole("row"))).slice(1);
-
-async function saved(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
-  return readFile(await download.path(), "utf8");
-}
-
 describe("from a symptom to its cause", () => {
   const it = usePages({ spans: [...requests(1, 40, 900), ...requests(1001, 100, 10)] });
 
   it("leads from the services to the slow pod", async (page) => {
     await page.goto("/services");
-    await settles(async () => (await rows(page))[0] ?? "", /^pay 200 0% 10 ms \d+ ms \+8\d\d\d% /);
+    await settles(async () => (await tableRows(page))[0] ?? "", /^pay 200 0% 10 ms \d+ ms \+8\d\d\d% /);
     await assertAccessible(page);
     await results(page).first().click();
     await settles(async () => (await texts(facet(page, "Operations").getByRole("link")))[0] ?? "", /^op 0 67 p95 /);
     await assertAccessible(page);
     await page.getByRole("link", { name: "What differs" }).click();
-    await settles(async () => (await rows(page))[0], "attr.pod=pod-0 100% 0%");
+    await settles(async () => (await tableRows(page))[0], "attr.pod=pod-0 100% 0%");
     await assertAccessible(page);
     await results(page).first().click();
     await settles(() => chips(page), ["service=pay", "entry=true", "attr.pod=pod-0"]);
     await settles(() => total(page), "20 spans");
-    assert.equal((await saved(page, "Export traces as OTLP")).match(/"startTimeUnixNano"/g).length, 20);
+    const file = await download(page.getByRole("button", { name: "Export traces as OTLP" }));
+    assert.equal(file.match(/"startTimeUnixNano"/g).length, 20);
   });
 
   it("compares a box on the heat map with the rest", async (page) => {
@@ -57,12 +50,12 @@ describe("from a symptom to its cause", () => {
     await page.goto("/?view=differences&focus=error=true");
     await page.getByLabel("Slower than").fill("500 ms");
     await page.keyboard.press("Enter");
-    await settles(async () => (await rows(page))[0], "attr.pod=pod-0 100% 0%");
+    await settles(async () => (await tableRows(page))[0], "attr.pod=pod-0 100% 0%");
   });
 
   it("leads from a breakdown's row without a value to the spans that lack one", async (page) => {
     await page.goto("/?view=breakdown&by=attr.zone&by=version");
-    await settles(async () => (await rows(page))[0] ?? "", /^none none 200 /);
+    await settles(async () => (await tableRows(page))[0] ?? "", /^none none 200 /);
     await results(page).first().click();
     await settles(() => total(page), "200 spans");
     assert.match(query(page), /version=&traceql=\{.\.zone.=.nil.\}/);
@@ -73,8 +66,9 @@ describe("from a symptom to its cause", () => {
     await page.getByLabel("Key to break down by").fill("pod");
     await button(page, "Add").click();
     await button(page, "p95").click();
-    await settles(async () => (await rows(page))[0] ?? "", /^pay pod-0 20 0 900 ms 18 s$/);
-    assert.match(await saved(page, "Export breakdown as CSV"), /service,attr\.pod,count,.*\r?\npay,pod-0,20,20,0,/);
+    await settles(async () => (await tableRows(page))[0] ?? "", /^pay pod-0 20 0 900 ms 18 s$/);
+    const file = await download(page.getByRole("button", { name: "Export breakdown as CSV" }));
+    assert.match(file, /service,attr\.pod,count,.*\r?\npay,pod-0,20,20,0,/);
   });
 });
 
@@ -143,7 +137,8 @@ describe("a search", () => {
     await page.goto(`/trace/${traceId(FAILED_ORDER)}?fold=all`);
     await button(page, "Errors").click();
     await spanRow(page, "charge").waitFor();
-    assert.equal((await saved(page, /^Export trace /)).match(/"startTimeUnixNano"/g).length, 7);
+    const file = await download(page.getByRole("button", { name: /^Export trace / }));
+    assert.equal(file.match(/"startTimeUnixNano"/g).length, 7);
   });
 
   it("lists every service, holds still under the pointer and stays live when zoomed out", async (page) => {
@@ -161,7 +156,7 @@ describe("a search", () => {
     "reads a typed time in the chosen zone, and refuses a day that the calendar lacks",
     async (page) => {
       await page.goto("/?tz=utc");
-      await page.getByRole("button", { name: /^Time window/ }).click();
+      await timePicker(page).click();
       for (const typed of ["2024-02-31", "2024-02-28 9:30"]) {
         assert.equal(query(page), "?tz=utc");
         await page.getByLabel("From", { exact: true }).fill(typed);

@@ -2,9 +2,9 @@ import AxeBuilder from "@axe-core/playwright";
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { ADMIN_TOKEN, holderOf } from "../access/fixtures.js";
-import { traceId } from "../support/otlp.js";
-import { button, PHONE, settles, texts, usePages } from "./browser.js";
 import { declined, toLogs } from "../errors/fixtures.js";
+import { traceId } from "../support/otlp.js";
+import { button, PHONE, settles, signIn, texts, usePages } from "./browser.js";
 
 const rows = (page) => page.getByRole("table", { name: "Error groups" }).getByRole("link");
 const violations = async (page) => (await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id);
@@ -136,14 +136,10 @@ describe("the errors pages, with tokens", () => {
     token: ADMIN_TOKEN,
     prepare: (server) => seed(server, "team"),
   });
-  const signIn = async (page, path, token) => {
-    await page.goto(path);
-    await page.getByLabel("Token").fill(token);
-    await button(page, "Sign in").click();
-  };
 
   it("make a DSN that works", async (page, server) => {
-    await signIn(page, "/errors", ADMIN_TOKEN);
+    await page.goto("/errors");
+    await signIn(page, ADMIN_TOKEN);
     await button(page, "Make a DSN").click();
     const [, key] = /\/\/(\w+)@/.exec(await page.getByText(/^Sentry\.init/).innerText());
     await server.api.as({ token: undefined }).post("/api/1/store/", { message: "no" }, { sentry_key: key });
@@ -154,7 +150,8 @@ describe("the errors pages, with tokens", () => {
     ["member", 1],
   ]) {
     it(`offer a ${scope} token only what it may do`, async (page, server) => {
-      await signIn(page, "/errors", (await holderOf(server, "team", scope)).token);
+      await page.goto("/errors");
+      await signIn(page, (await holderOf(server, "team", scope)).token);
       await rows(page).first().click();
       await page.getByText("Newest event").waitFor();
       assert.equal(await button(page, "Resolve").count(), buttons);

@@ -3,9 +3,21 @@ import { describe } from "node:test";
 import { spanId, traceId } from "../support/otlp.js";
 import { button, drag, PHONE, settles, texts, usePages } from "./browser.js";
 import { minutesAgo, SHOP, SLOW_ORDER, trace } from "./fixtures.js";
-import { chips, facet, filterBox, panel, query, resultNames, results, selectedSpan, total } from "./views.js";
+import {
+  chips,
+  facet,
+  filterBox,
+  overflow,
+  panel,
+  query,
+  resultNames,
+  results,
+  selectedSpan,
+  tableRows,
+  timePicker,
+  total,
+} from "./views.js";
 
-const timePicker = (page) => page.getByRole("button", { name: /^Time window/ });
 const scrollList = (page, top) => page.getByRole("table").evaluate((list, to) => list.scrollTo(0, to), top);
 
 describe("the explorer", () => {
@@ -15,7 +27,7 @@ describe("the explorer", () => {
     await page.goto("/");
     await facet(page, "Service").getByRole("checkbox", { name: "checkout" }).click();
     await button(page, "Slowest").click();
-    await settles(async () => (await texts(page.getByRole("row")))[1], /^POST \/orders frontend 2.99 s 3 s/);
+    await settles(async () => (await tableRows(page))[0] ?? "", /^POST \/orders frontend 2.99 s 3 s/);
     await results(page).first().click();
     await settles(() => selectedSpan(page), "checkout place order");
     await page.getByRole("region", { name: "Findings" }).getByRole("button").first().click();
@@ -212,7 +224,6 @@ describe("the explorer", () => {
   it(
     "fits a phone, with the facets a tap away",
     async (page) => {
-      const overflow = () => page.getByRole("main").evaluate((main) => main.scrollWidth - main.clientWidth);
       await page.goto("/");
       await button(page, "Facets").tap();
       await facet(page, "Outcome")
@@ -220,10 +231,10 @@ describe("the explorer", () => {
         .tap();
       await button(page, "Close").tap();
       await settles(() => resultNames(page), ["POST /orders"]);
-      assert.equal(await overflow(), 0);
+      assert.equal(await overflow(page), 0);
       await results(page).first().tap();
       await settles(() => selectedSpan(page), "charge");
-      assert.equal(await overflow(), 0);
+      assert.equal(await overflow(page), 0);
     },
     PHONE,
   );

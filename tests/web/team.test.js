@@ -3,10 +3,11 @@ import { describe, it as plainIt } from "node:test";
 import { startGuarded } from "../access/fixtures.js";
 import { declined } from "../errors/fixtures.js";
 import { traceId } from "../support/otlp.js";
-import { assertAccessible, button, launchChromium, settles, texts, usePages } from "./browser.js";
+import { assertAccessible, button, launchChromium, settles, usePages } from "./browser.js";
 import { startProxy } from "./proxy.js";
+import { results, tableRows } from "./views.js";
 
-const rows = async (page) => (await texts(page.getByRole("row"))).slice(1).join("\n");
+const rows = async (page) => (await tableRows(page)).join("\n");
 
 plainIt("a person signs in through a proxy, takes an error, changes tenant and makes a token", async (test) => {
   const secret = "the-secret-of-the-proxy";
@@ -27,7 +28,7 @@ plainIt("a person signs in through a proxy, takes an error, changes tenant and m
   await assertAccessible(page);
   await page.getByRole("link", { name: "Back to the errors" }).click();
   await button(page, "Mine").click();
-  await settles(() => page.getByRole("table").getByRole("link").count(), 1);
+  await settles(() => results(page).count(), 1);
 
   await page.getByLabel("Tenant").selectOption("lab");
   await page.waitForURL(/tenant=lab/);

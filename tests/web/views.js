@@ -4,6 +4,12 @@ import { texts } from "./browser.js";
 
 export const query = (page) => decodeURIComponent(new URL(page.url()).search);
 
+/** The text of each row under the header of the page's table. */
+export const tableRows = async (page) => (await texts(page.getByRole("row"))).slice(1);
+/** By how many pixels the page's content is too wide. */
+export const overflow = (page) => page.getByRole("main").evaluate((main) => main.scrollWidth - main.clientWidth);
+
+export const timePicker = (page) => page.getByRole("button", { name: /^Time window/ });
 export const filterBox = (page) => page.getByRole("combobox", { name: "Filter" });
 export const chips = (page) => texts(page.getByRole("button", { name: /^Edit / }));
 export const facet = (page, title) => page.getByRole("group", { name: title, exact: true });
