@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
+import { toLogs } from "../errors/fixtures.js";
 import { spanId, traceId } from "../support/otlp.js";
 import { button, drag, settles, texts, usePages } from "./browser.js";
 import { deepTrace, FAILED_ORDER, minutesAgo, SHOP, SLOW_ORDER, trace, wideTrace } from "./fixtures.js";
@@ -213,5 +214,14 @@ describe("one trace", () => {
     const row = page.getByRole("treeitem", { selected: true });
     assert.equal(await row.getAttribute("aria-level"), "10000");
     assert.ok(await row.locator(".truncate").evaluate((name) => name.scrollWidth <= name.clientWidth));
+  });
+
+  it("shows a log at its span, and finds it", async (page, server) => {
+    const log = { trace: SLOW_ORDER, span: 6, severity: 13, body: "rules <b>reloaded</b>", time: minutesAgo(20) + 500 };
+    await server.api.post("/v1/logs", toLogs([log]));
+    await open(page, SLOW_ORDER, "?find=reloaded&span=match");
+    await settles(() => selectedSpan(page), "payment fraud check");
+    await spanRow(page, "fraud check").getByTitle("rules <b>reloaded</b>").waitFor();
+    assert.match(await facet(panel(page), "Logs").innerText(), /WARN\s+\+459 ms\s+rules <b>reloaded<\/b>/);
   });
 });
