@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
+import { FORMULA, MARCH, storeActivity } from "./activity_rows.js";
 import { assertAccessible, button, download, PHONE, settles, texts, usePages } from "./browser.js";
 import { SHOP } from "./fixtures.js";
-import { FORMULA, MARCH, storeTeam } from "./team.js";
 import { facet, overflow, query } from "./views.js";
 
 const ADAS_YEAR = "/activity/people?user=ada&until=2025-03-31";
@@ -20,7 +20,7 @@ async function exported(page, subject) {
 }
 
 describe("the activity pages", () => {
-  const it = usePages({ spans: SHOP, prepare: storeTeam });
+  const it = usePages({ spans: SHOP, prepare: storeActivity });
 
   it("count contributions, by any column and for a picked group or project", async (page) => {
     await page.goto(`/activity?${MARCH}`);

@@ -88,7 +88,7 @@ const TABLES = {
   ),
 };
 
-export async function storeTeam({ api }) {
+export async function storeActivity({ api }) {
   for (const [table, rows] of Object.entries(TABLES)) {
     await api.expect("POST", `activity/rows/${table}`, {
       headers: { "Content-Type": "application/x-ndjson" },
