@@ -18,16 +18,21 @@ let server;
 before(async () => (server = await startServer()));
 after(() => server?.stop());
 
-function apply(content, ...flags) {
+function tryToApply(content, ...flags) {
   const path = join(scratchFolder(), "alerts.yml");
   writeFileSync(path, content);
   return server.cli(["alerts", "apply", path, ...flags]);
 }
 
+async function apply(content, ...flags) {
+  const { code, stderr } = await tryToApply(content, ...flags);
+  assert.equal(code, 0, stderr);
+}
+
 const rules = async () => (await server.api.get("alerts/rules")).rules;
 
 it("an export, or the file as Windows saves it, changes nothing", async () => {
-  assert.equal((await apply(RULES)).code, 0);
+  await apply(RULES);
   const stored = await rules();
   assert.deepEqual(
     stored.map(({ name, above }) => [name, above]),
@@ -38,21 +43,23 @@ it("an export, or the file as Windows saves it, changes nothing", async () => {
     ],
   );
   for (const content of [(await server.cli(["alerts", "export"])).stdout, `\ufeff${RULES.replaceAll("\n", "\r\n")}`]) {
-    assert.equal((await apply(content, "--prune")).code, 0);
+    await apply(content, "--prune");
     assert.deepEqual(await rules(), stored);
   }
 });
 
 it("a file with faults names each line, and stores nothing", async () => {
+  await apply(RULES);
   const stored = await rules();
-  const { stderr } = await apply(RULES.replace("300ms", "300").replace("0.05", "5"), "--prune");
+  const { stderr } = await tryToApply(RULES.replace("300ms", "300").replace("0.05", "5"), "--prune");
   assert.match(stderr, /line 6: `above`.*line 7: `above`/s);
-  assert.match((await apply(`${RULES}  new: { on: regression }`)).stderr, /line 9: .new. is given twice/);
-  assert.notEqual((await apply("", "--prune")).code, 0);
+  assert.match((await tryToApply(`${RULES}  new: { on: regression }`)).stderr, /line 9: .new. is given twice/);
+  assert.notEqual((await tryToApply("", "--prune")).code, 0);
   assert.deepEqual(await rules(), stored);
 });
 
 it("only --prune deletes", async () => {
+  await apply(RULES);
   const one = "rules: { new: { on: new_error } }";
   await apply(one);
   await apply(one, "--prune", "--dry-run");

@@ -4,13 +4,14 @@ import { ADMIN_TOKEN, holderOf } from "../access/fixtures.js";
 import { assertAccessible, button, settles, signIn, texts, usePages } from "./browser.js";
 
 describe("the pages of a server with tokens", () => {
-  const it = usePages({ args: ["--admin-token", ADMIN_TOKEN] });
-  const asAdmin = (server) => ({ api: server.api.as({ token: ADMIN_TOKEN }) });
+  const it = usePages({
+    args: ["--admin-token", ADMIN_TOKEN],
+    token: ADMIN_TOKEN,
+    prepare: ({ api }) => api.as({ tenant: "acme" }).send([{ trace: 7, name: "pack the parcel" }]),
+  });
 
   it("ask for one, open the link, and ask again once it is revoked", async (page, server) => {
-    const admin = asAdmin(server);
-    const [sender, reader] = [await holderOf(admin, "acme", "ingest"), await holderOf(admin, "acme", "read")];
-    await sender.send([{ trace: 7, name: "pack the parcel" }]);
+    const [sender, reader] = [await holderOf(server, "acme", "ingest"), await holderOf(server, "acme", "read")];
     await page.goto("/trace/7");
     await signIn(page, "guess");
     await settles(() => page.getByRole("alert").innerText(), /unknown/);
@@ -26,15 +27,13 @@ describe("the pages of a server with tokens", () => {
     assert.equal(await page.getByRole("link", { name: "Status" }).count(), 0);
     assert.deepEqual(await page.context().cookies(), []);
 
-    await admin.api.as({ tenant: "acme" }).expect("DELETE", `tokens/${reader.id}`);
+    await server.api.as({ tenant: "acme" }).expect("DELETE", `tokens/${reader.id}`);
     await page.getByRole("link", { name: "Traces" }).first().click();
     await page.getByText("no longer valid").waitFor();
   });
 
   it("offer the operator the tenants that have what an empty page lacks", async (page, server) => {
-    await asAdmin(server)
-      .api.as({ tenant: "globex" })
-      .send([{ status: "error", message: "out of stock" }]);
+    await server.api.as({ tenant: "globex" }).send([{ status: "error", message: "out of stock" }]);
     await page.goto("/errors");
     await signIn(page, ADMIN_TOKEN);
     await page.getByRole("link", { name: "globex 1 error" }).click();
@@ -45,7 +44,7 @@ describe("the pages of a server with tokens", () => {
   });
 
   it("let a token of one tenant in through a link to another", async (page, server) => {
-    const reader = await holderOf(asAdmin(server), "acme", "read");
+    const reader = await holderOf(server, "acme", "read");
     await page.goto("/?tenant=globex");
     await signIn(page, reader.token);
     await page.getByText("pack the parcel").first().waitFor();
@@ -62,7 +61,7 @@ describe("the pages of a server with tokens", () => {
       { trace: 2, name: "too early", start: 5000 },
       { trace: 3, name: "too late", start: Date.now() + 8e7 },
     ];
-    await asAdmin(server).api.as({ tenant: "clocks" }).send(spans);
+    await server.api.as({ tenant: "clocks" }).send(spans);
     await page.goto("/?tenant=clocks");
     await signIn(page, ADMIN_TOKEN);
     for (const [words, name] of [
@@ -79,11 +78,12 @@ describe("the pages of a server with tokens", () => {
     await signIn(page, ADMIN_TOKEN);
     const rowsOf = (name) => texts(page.getByRole("region", { name, exact: true }).getByRole("row"));
     await settles(async () => (await rowsOf("Rollup")).join("\n"), /^facets_hourly (\d) of \1 day/m);
-    await asAdmin(server).api.send([{ id: 0 }, { id: 0 }]);
+    await server.api.send([{ id: 0 }, { id: 0 }]);
     await settles(async () => (await rowsOf("Ingest")).join("\n"), /^spans rejected the span id is empty.* 2$/m);
 
     await settles(() => page.getByRole("status").innerText(), "The server is healthy.");
-    await server.api.request("POST", "/v1/traces", { json: {}, headers: { Origin: "https://<b>.example" } });
+    const stranger = server.api.as({ token: undefined });
+    await stranger.request("POST", "/v1/traces", { json: {}, headers: { Origin: "https://<b>.example" } });
     await settles(
       async () => (await rowsOf("Refused telemetry"))[1] ?? "",
       /<b>\.example.*--cors-origin.* 403 unknown 1/,
