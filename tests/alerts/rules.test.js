@@ -98,20 +98,26 @@ describe("a rule", { concurrency: 3 }, () => {
     await api.post("alerts/rules/any/mute", { for: "1h" });
     await api.send(recentSpans(1));
     await reaches(api, ["any  firing"]);
-    assert.deepEqual(hook.bodies, []);
+    // A receiver has one queue, so whatever the muted rule had sent would arrive before this.
+    await put("later", { on: "spans", above: 0 });
+    await hook.gets(({ rule }) => rule === "later");
+    assert.ok(hook.bodies.every(({ rule }) => rule === "later"));
+
     await api.post("alerts/rules/any/mute", { for: "0s" });
-    await hook.gets(({ state }) => state === "firing");
+    await hook.gets(({ rule, state }) => rule === "any" && state === "firing");
     await api.expect("DELETE", "alerts/rules/any");
-    await hook.gets(({ state }) => state === "resolved");
+    await hook.gets(({ rule, state }) => rule === "any" && state === "resolved");
   });
 
-  it("sees its own tenant alone, and goes with it", async (test) => {
+  it("sees its own tenant alone, and is erased with it", async (test) => {
     const { api } = await start(test);
     const [ours, theirs] = [api.as({ tenant: "ours" }), api.as({ tenant: "theirs" })];
     await ours.send(recentSpans(1));
     for (const tenant of [theirs, ours]) await putRule(tenant, "any", { on: "spans", above: 0 });
     await reaches(ours, ["any  firing"]);
-    assert.deepEqual(await statesOf(theirs), []);
+    // Once this fires, the other tenant's rules have been evaluated too.
+    await putRule(theirs, "silent", { on: "spans", below: 1 });
+    await reaches(theirs, ["silent  firing"]);
     await ours.post("erase", { all: true });
     assert.deepEqual((await ours.get("alerts/rules")).rules, []);
   });
