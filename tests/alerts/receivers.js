@@ -40,7 +40,3 @@ export const putRule = (api, name, rule) => api.expect("PUT", `alerts/rules/${na
 let lastTrace = 0;
 export const recentSpans = (count, span) =>
   Array.from({ length: count }, () => ({ trace: ++lastTrace, start: Date.now() - 200, ...span }));
-
-/** "rule group state" of each alert. */
-export const statesOf = async (api) =>
-  (await api.get("alerts")).alerts.map(({ rule, group, state }) => `${rule} ${group} ${state}`).sort();

@@ -3,7 +3,7 @@ import { describe, it } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { declined, toLogs } from "../errors/fixtures.js";
 import { until } from "../support/server.js";
-import { putRule, recentSpans, startAlerting, startReceiver, statesOf } from "./receivers.js";
+import { putRule, recentSpans, startAlerting, startReceiver } from "./receivers.js";
 
 async function start(test) {
   const hook = await startReceiver(test);
@@ -11,15 +11,13 @@ async function start(test) {
   return { api, hook, put: (name, rule) => putRule(api, name, { receiver: "hook", ...rule }) };
 }
 
+/** "rule group state" of each alert. */
+const statesOf = async (api) =>
+  (await api.get("alerts")).alerts.map(({ rule, group, state }) => `${rule} ${group} ${state}`).sort();
+
 const reaches = (api, states) => until(async () => isDeepStrictEqual(await statesOf(api), states), states.join());
 
 describe("a rule", { concurrency: 3 }, () => {
-  it("is refused where it could never fire, or has a field without effect", async (test) => {
-    const { put } = await start(test);
-    await assert.rejects(put("brief", { on: "errors", above: 0, window: "10s" }), /`window`.*from 1m/);
-    await assert.rejects(put("new", { on: "new_error", min_count: 5 }), /`min_count` is only for/);
-  });
-
   it("fires for each value beyond its limit, with enough to act on, and resolves", async (test) => {
     const { api, hook, put } = await start(test);
     await api.send([
@@ -150,6 +148,8 @@ describe("a rule", { concurrency: 3 }, () => {
       [{ above: 1, receiver: "http://127.0.0.1:1/" }, /receiver/],
       [{ abov: 1 }, /unknown field .abov/],
       [{}, /needs a limit/],
+      [{ on: "errors", above: 0, window: "10s" }, /`window`.*from 1m/],
+      [{ on: "new_error", min_count: 5 }, /`min_count` is only for/],
     ]) {
       const { status, text } = await api.request("PUT", "alerts/rules/bad", { json: { on: "spans", ...rule } });
       assert.equal(status, 400);

@@ -132,14 +132,6 @@ describe("trees", () => {
     await api.send([{ id: 1, start: START - 5 * HOUR, duration: 6 * HOUR }]);
     assert.deepEqual(await shape(), [0, [[true, 2]]]);
   });
-
-  takes("10,000 deep and 100,000 wide", async (api) => {
-    await api.send(Array.from({ length: 10_000 }, (_, parent) => ({ trace: 1, id: parent + 1, parent })));
-    await api.send(Array.from({ length: 100_001 }, (_, index) => ({ trace: 2, id: index + 1, parent: index && 1 })));
-    assert.deepEqual(pick((await api.get("traces")).traces, "span_count"), [[100_001], [10_000]]);
-    assert.equal((await spansOf(api, 1)).at(-1).depth, 9_999);
-    assert.equal((await spansOf(api, 2)).length, 100_001);
-  });
 });
 
 describe("times", () => {

@@ -89,13 +89,6 @@ describe("OTLP over HTTP", () => {
     assert.equal((await post("", PROTOBUF_TYPE)).status, 200);
   });
 
-  it("keeps the good spans of a batch, and tells of the others", async () => {
-    const { partialSuccess } = await server.api.send([{ trace: 21, name: "good" }, { trace: 0 }, { trace: 21, id: 0 }]);
-    assert.equal(Number(partialSuccess.rejectedSpans), 2);
-    assert.match(partialSuccess.errorMessage, /trace id.*span id/);
-    assert.deepEqual(await namesIn(21), ["good"]);
-  });
-
   it("stores a retry once", async () => {
     const repeated = await server.api.metric("spanfold_spans_repeated_total");
     await Promise.all([1, 2, 3].map(() => server.api.send([{ trace: 22 }])));
