@@ -114,7 +114,8 @@ describe("spanfold export", () => {
       assert.match(await succeed(["import", "--tenant", format, await exported(format, `[${format}]*`)]), /^5 spans/);
       const stored = async (tenant) => {
         const api = server.api.as({ tenant });
-        const { text } = await api.request("GET", "export", { query: "format=rows&from=0" });
+        const { status, text } = await api.request("GET", "export", { query: "format=rows&from=0" });
+        assert.equal(status, 200, text);
         return [text, (await api.get("traces/1")).spans];
       };
       assert.deepEqual(await stored(format), await stored("default"));

@@ -45,9 +45,10 @@ it("errors outlast their spans, and a pinned trace stays whole with its logs unt
   for (const path of [`/jaeger/api/traces/${traceId(1)}`, `/jaeger/api/traces?traceID=${traceId(1)}`])
     assert.equal((await api.get(path)).data[0].spans.length, 2);
   assert.deepEqual((await api.get("pins", { trace_id: traceId(2) })).pins, []);
-  const file = join(scratchFolder(), "pinned");
   for (const format of ["otlp-json", "parquet"]) {
-    await server.cli(["export", "--format", format, "--output", file, `trace_id=${traceId(1)}`]);
+    const file = join(scratchFolder(), "pinned");
+    const exported = await server.cli(["export", "--format", format, "--output", file, `trace_id=${traceId(1)}`]);
+    assert.equal(exported.code, 0, exported.stderr);
     assert.match((await server.cli(["import", "--tenant", format, file])).stdout, /\b2 spans/);
   }
 

@@ -143,6 +143,7 @@ describe("the errors pages, with tokens", () => {
     await button(page, "Make a DSN").click();
     const [, key] = /\/\/(\w+)@/.exec(await page.getByText(/^Sentry\.init/).innerText());
     await server.api.as({ token: undefined }).post("/api/1/store/", { message: "no" }, { sentry_key: key });
+    assert.equal((await server.api.get("errors")).groups[0].message, "no");
   });
 
   for (const [scope, buttons] of [
