@@ -1,21 +1,13 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { toRequest, traceId } from "../support/otlp.js";
 import { toProtobuf } from "../support/protobuf.js";
-import { launch, run, scratchFolder, startServer, until } from "../support/server.js";
+import { startServer } from "../support/server.js";
+import { fileOf, JAEGER_FILE, OTLP_FILE, ZIPKIN_FILE } from "./fixtures.js";
 
-const fixture = (name) => fileURLToPath(new URL(`../formats/fixtures/${name}`, import.meta.url));
-const FIXTURES = ["otlp.jsonl", "jaeger.json", "zipkin.json"].map(fixture);
-
-function fileOf(content) {
-  const path = join(scratchFolder(), "spans");
-  writeFileSync(path, content);
-  return path;
-}
+const FIXTURES = [OTLP_FILE, JAEGER_FILE, ZIPKIN_FILE];
 
 let server;
 before(async () => (server = await startServer()));
@@ -68,8 +60,8 @@ describe("spanfold import", () => {
   });
 
   it("keeps what precedes a cut, names each file that fails, and goes on", async () => {
-    const cut = fileOf(readFileSync(FIXTURES[0]).subarray(0, -400));
-    const { code, stdout, stderr } = await importAs("cut", [cut, fileOf("a,b\n1,2\n"), "absent.json", FIXTURES[1]]);
+    const cut = fileOf(readFileSync(OTLP_FILE).subarray(0, -400));
+    const { code, stdout, stderr } = await importAs("cut", [cut, fileOf("a,b\n1,2\n"), "absent.json", JAEGER_FILE]);
     assert.equal(code, 1);
     assert.ok(stderr.includes(`${cut}: line 4, byte `), stderr);
     assert.match(stderr, /cut off.*\(1 span read before it\)\n.*not OTLP.*'a,b.*\n.*absent\.json.*No such file/);
@@ -77,7 +69,7 @@ describe("spanfold import", () => {
   });
 
   it("tells a gzipped file that is cut off from one that is whole", async () => {
-    const { code, stderr } = await importAs("cut", [fileOf(gzipSync(readFileSync(FIXTURES[1])).subarray(0, -4))]);
+    const { code, stderr } = await importAs("cut", [fileOf(gzipSync(readFileSync(JAEGER_FILE)).subarray(0, -4))]);
     assert.equal(code, 1);
     assert.match(stderr, /gzip or deflate data is cut off/);
   });
@@ -85,18 +77,18 @@ describe("spanfold import", () => {
 
 describe("POST /api/v1/import", () => {
   it("answers with the counts, the window and the one trace", async () => {
-    const { body } = await upload("page", readFileSync(FIXTURES[1]));
+    const { body } = await upload("page", readFileSync(JAEGER_FILE));
     assert.deepEqual(counts(body), [2, 0, 0]);
     assert.deepEqual(
       [body.from, body.to, body.trace_id, body.problems],
       ["2020-01-01T13:00:00.000000000Z", "2020-01-01T13:00:00.001000001Z", traceId(0xb01), []],
     );
-    const both = await upload("page", Buffer.concat(FIXTURES.slice(1).map((path) => readFileSync(path))));
+    const both = await upload("page", Buffer.concat([JAEGER_FILE, ZIPKIN_FILE].map((path) => readFileSync(path))));
     assert.deepEqual([...counts(both.body), both.body.trace_id], [3, 2, 0, null]);
   });
 
   it("stores what precedes damage, and says so", async () => {
-    const { status, body } = await upload("damaged", readFileSync(FIXTURES[1]) + "\n{oops");
+    const { status, body } = await upload("damaged", readFileSync(JAEGER_FILE) + "\n{oops");
     assert.equal(status, 400);
     assert.match(body.error.message, /line \d+.*oops.*loaded before it: 2/);
     assert.equal((await server.api.as({ tenant: "damaged" }).get("traces/b01")).spans.length, 2);
@@ -107,33 +99,12 @@ describe("POST /api/v2/spans", () => {
   it("takes Zipkin's spans, and puts a shared server under its client", async () => {
     const api = server.api.as({ tenant: "zipkin" });
     const send = (body, headers) => api.request("POST", "/api/v2/spans", { body, headers });
-    assert.equal((await send(gzipSync(readFileSync(FIXTURES[2])), { "Content-Encoding": "gzip" })).status, 202);
+    assert.equal((await send(gzipSync(readFileSync(ZIPKIN_FILE)), { "Content-Encoding": "gzip" })).status, 202);
     assert.deepEqual(
       (await api.get("traces/c01")).spans.map((span) => `${span.depth} ${span.service} ${span.name} ${span.status}`),
       ["0 porch get /weather unset", "1 porch ask unset", "2 vane answer error"],
     );
     assert.equal((await send("{}")).status, 400);
     assert.equal((await send("\n", { "Content-Type": "application/x-protobuf" })).status, 415);
-  });
-});
-
-describe("spanfold open", () => {
-  for (const signal of ["SIGINT", "SIGKILL"]) {
-    it(`shows a trace, and leaves nothing behind after ${signal}`, async () => {
-      const folder = scratchFolder();
-      const { child, output, exited } = launch(["open", FIXTURES[1]], { cwd: folder, env: { TMPDIR: folder } });
-      const link = new URL((await until(() => /^Open (\S+)\n/m.exec(output.stdout)))[1]);
-      assert.equal(link.pathname, `/trace/${traceId(0xb01)}`);
-      assert.equal((await (await fetch(`${link.origin}/api/v1/traces/b01`)).json()).spans.length, 2);
-      child.kill(signal);
-      assert.equal((await exited).code, signal === "SIGINT" ? 0 : null);
-      assert.deepEqual(readdirSync(folder), []);
-    });
-  }
-
-  it("fails when there is nothing to show", async () => {
-    const { code, stderr } = await run(["open", fileOf("hello")]);
-    assert.equal(code, 1);
-    assert.match(stderr, /not OTLP[^]*nothing to show/);
   });
 });

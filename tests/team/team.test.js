@@ -2,53 +2,11 @@ import assert from "node:assert/strict";
 import { after, before, it } from "node:test";
 import { holderOf, startGuarded } from "../access/fixtures.js";
 import { declined, toLogs } from "../errors/fixtures.js";
-import { traceId } from "../support/otlp.js";
 import { until } from "../support/server.js";
 
-const SECRET = "the-secret-of-the-proxy";
-const ROLES = ["staff=shop:read", "engineers=shop:member", "engineers=lab:admin"];
-
 let server;
-before(
-  async () =>
-    (server = await startGuarded({
-      args: ["--proxy-secret", SECRET, ...ROLES.flatMap((role) => ["--proxy-role", role])],
-    })),
-);
+before(async () => (server = await startGuarded()));
 after(() => server?.stop());
-
-const asPerson = (method, path, { tenant, groups = "staff, engineers", headers, json } = {}) =>
-  server.api.as({ token: undefined, tenant }).request(method, path, {
-    json,
-    headers: {
-      "X-Proxy-Secret": SECRET,
-      "X-Forwarded-Email": "ada@example.com",
-      "X-Forwarded-Groups": groups,
-      ...headers,
-    },
-  });
-
-it("a person has the highest scope of their groups in each tenant, and only with the secret", async () => {
-  const { person, tenant, scope, tenants } = (await asPerson("GET", "whoami")).body;
-  assert.deepEqual([person, tenant, scope, tenants], ["ada@example.com", "shop", "member", ["shop", "lab"]]);
-  const statuses = await Promise.all(
-    [
-      { tenant: "lab" },
-      { tenant: "shop" },
-      { tenant: "other" },
-      { groups: "engineers2" },
-      { headers: { "X-Proxy-Secret": "wrong" } },
-      { headers: { "X-Proxy-Secret": "" } },
-    ].map(async (options) => (await asPerson("GET", "tokens", options)).status),
-  );
-  assert.deepEqual(statuses, [200, 403, 403, 403, 401, 401]);
-});
-
-it("another site's page can't write with a person's cookie, not even telemetry", async () => {
-  const options = { tenant: "lab", headers: { Origin: "https://other.example", "Sec-Fetch-Site": "cross-site" } };
-  assert.equal((await asPerson("POST", "erase", { ...options, json: { all: true } })).status, 403);
-  assert.equal((await asPerson("POST", "/api/1/store", { ...options, json: { message: "forged" } })).status, 401);
-});
 
 it("a token shows its last use, and expires", async () => {
   const admin = server.api.as({ tenant: "tokens" });
@@ -116,16 +74,4 @@ it("usage counts each service's rows, and the one with long texts costs most", a
   assert.equal(services[2].logs, 1);
   const { stdout } = await server.cli(["usage", "--all-tenants"]);
   assert.match(stdout, /usage +3 +2 +1 [^]*has room for the whole retention/);
-});
-
-it("a pin is made once, and undone", async () => {
-  const api = server.api.as({ tenant: "pins" });
-  await api.send([declined(1)]);
-  const cli = (...words) => server.cli(["pins", ...words, "--tenant", "pins"]);
-  assert.match((await cli("add", traceId(2))).stderr, /no trace/);
-  for (const words of [["add", traceId(1)], ["add", traceId(1)], ["list"]])
-    assert.match((await cli(...words)).stdout, / 1 +pay +charge\n$/);
-  assert.equal((await api.get(`traces/${traceId(1)}`)).spans.length, 1);
-  await cli("remove", traceId(1));
-  assert.deepEqual((await api.get("pins")).pins, []);
 });

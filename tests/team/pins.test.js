@@ -8,6 +8,20 @@ import { run, scratchFolder, startServer, until } from "../support/server.js";
 const OLD = Date.now() - 10 * 86_400_000;
 const ALL_TIME = { from: "now-30d" };
 
+it("a pin is made once, and undone", async (test) => {
+  const server = await startServer();
+  test.after(() => server.stop());
+  const api = server.api.as({ tenant: "pins" });
+  await api.send([declined(1)]);
+  const cli = (...words) => server.cli(["pins", ...words, "--tenant", "pins"]);
+  assert.match((await cli("add", traceId(2))).stderr, /no trace/);
+  for (const words of [["add", traceId(1)], ["add", traceId(1)], ["list"]])
+    assert.match((await cli(...words)).stdout, / 1 +pay +charge\n$/);
+  assert.equal((await api.get(`traces/${traceId(1)}`)).spans.length, 1);
+  await cli("remove", traceId(1));
+  assert.deepEqual((await api.get("pins")).pins, []);
+});
+
 it("errors outlast their spans, and a pinned trace stays whole with its logs until it is erased", async (test) => {
   const first = await startServer();
   const spans = Array.from({ length: 300 }, (_, n) => declined(n + 1, { start: OLD }));
