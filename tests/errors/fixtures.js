@@ -1,8 +1,8 @@
-// Errors for the tests, as spans (../support/otlp.js) and as OTLP logs.
+// Errors for the tests, as spans (../support/otlp.js), as OTLP logs and in Sentry's envelopes.
 
 import { keyValues, nanos, spanId, traceId } from "../support/otlp.js";
 
-export const FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0";
+const FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0";
 export const STACK = `CardError: declined
     at charge (/app/src/gateway.js:12:9)
     at Layer.handle (/app/node_modules/express/layer.js:95:5)`;
@@ -32,7 +32,7 @@ export function declined(n, { version = "1.0", start = START + n * 1000 } = {}) 
   };
 }
 
-/** An ExportLogsServiceRequest. Each record is `{body, severity, time, attributes, trace, eventName}`. */
+/** An ExportLogsServiceRequest. Each record is `{body, severity, time, attributes, trace, span, eventName}`. */
 export function toLogs(records) {
   const logRecords = records.map(({ body, severity = 17, time = START, attributes, trace, span, eventName }) => ({
     traceId: trace && traceId(trace),
@@ -46,4 +46,17 @@ export function toLogs(records) {
   return {
     resourceLogs: [{ resource: { attributes: keyValues({ "service.name": "jobs" }) }, scopeLogs: [{ logRecords }] }],
   };
+}
+
+/** The body of a Sentry envelope with one item. */
+export const toEnvelope = (header, type, item) =>
+  [header, { type }, item].map((line) => JSON.stringify(line)).join("\n");
+
+/** The events of a group, newest first. */
+export const eventsOf = async (api, { fingerprint }) => (await api.get(`errors/${fingerprint}/events`)).events;
+
+/** For each group that the query lists, its events. */
+export async function eventsByGroup(api, query) {
+  const { groups } = await api.get("errors", query);
+  return Promise.all(groups.map((group) => eventsOf(api, group)));
 }

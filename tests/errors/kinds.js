@@ -1,7 +1,7 @@
 // Kinds of input that grouping must get right. Each has a list of faults, and each fault the events that it causes.
 
 import { randomUUID } from "node:crypto";
-import { toLogs } from "./fixtures.js";
+import { toEnvelope, toLogs } from "./fixtures.js";
 
 /** An exception as OpenTelemetry reports it. */
 const printed = (type, message, ...lines) => ({ type, message, stack: lines.join("\n") });
@@ -269,8 +269,8 @@ export const KINDS = {
 /** Sends one of those events now, with the attribute `fault`. */
 export function sendEvent(api, event, fault) {
   if (event.sentry) {
-    const lines = [{}, { type: "event" }, { ...event.sentry, event_id: randomUUID(), tags: { fault } }];
-    return api.expect("POST", "/api/1/envelope/", { body: lines.map((line) => JSON.stringify(line)).join("\n") });
+    const item = { ...event.sentry, event_id: randomUUID(), tags: { fault } };
+    return api.expect("POST", "/api/1/envelope/", { body: toEnvelope({}, "event", item) });
   }
   const exception = event.type && {
     "exception.type": event.type,

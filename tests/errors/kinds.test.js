@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, it } from "node:test";
 import { startServer } from "../support/server.js";
-import { toLogs } from "./fixtures.js";
+import { eventsByGroup, toLogs } from "./fixtures.js";
 import { KINDS, sendEvent } from "./kinds.js";
 
 let server;
@@ -9,11 +9,6 @@ let tenants = 0;
 const freshApi = () => server.api.as({ tenant: `kind${++tenants}` });
 before(async () => (server = await startServer()));
 after(() => server.stop());
-
-async function eventsByGroup(api) {
-  const { groups } = await api.get("errors");
-  return Promise.all(groups.map(async ({ fingerprint }) => (await api.get(`errors/${fingerprint}/events`)).events));
-}
 
 for (const [kind, faults] of Object.entries(KINDS)) {
   it(`one fault is one group: ${kind}`, async () => {

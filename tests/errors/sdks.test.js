@@ -11,13 +11,12 @@ import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trac
 import * as Sentry from "@sentry/node";
 import { build } from "esbuild";
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { after, before, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { holderOf, startGuarded } from "../access/fixtures.js";
 import { until } from "../support/server.js";
-import { launchChromium } from "../web/browser.js";
+import { eventsOf } from "./fixtures.js";
+import { dsnOf, startSite } from "./site.js";
 
 const timeoutMillis = 60_000;
 
@@ -29,9 +28,8 @@ before(async () => {
 });
 after(() => server.stop());
 
-const dsn = (project) => `${server.url.replace("//", `//${token}@`)}/${project}`;
+const dsn = (project) => dsnOf(server, token, project);
 const groupsOf = async (service) => (await server.api.get("errors", { service, sort: "count" })).groups;
-const eventsOf = async (group) => (await server.api.get(`errors/${group.fingerprint}/events`)).events;
 
 const EXPORTERS = {
   json: () => new JsonExporter({ url: `${server.url}/v1/logs`, timeoutMillis }),
@@ -64,7 +62,7 @@ for (const [service, exporter] of Object.entries(EXPORTERS)) {
       groups.map(({ type, count }) => `${type} ${count}`),
       ["Error 2", "RangeError 1"],
     );
-    const events = await eventsOf(groups[0]);
+    const events = await eventsOf(server.api, groups[0]);
     assert.deepEqual(events.map(({ attributes }) => attributes.job).sort(), [1, 2]);
     assert.equal(events[0].trace_id, span.spanContext().traceId);
   });
@@ -81,7 +79,7 @@ it("takes @sentry/node's exceptions, with their causes, and its messages", async
 
   const [thrown, message] = await groupsOf("sentry-2");
   assert.deepEqual([thrown.count, thrown.users, thrown.first_version, message.message], [2, 1, "2.0", "Queue is long"]);
-  const [event] = await eventsOf(thrown);
+  const [event] = await eventsOf(server.api, thrown);
   assert.deepEqual([event.source, event.user, event.frames[0].function], ["sentry", "ada@shop.example", "saveOrder"]);
   assert.match(event.stack, /Caused by: TypeError: no connection/);
 });
@@ -96,16 +94,12 @@ it("takes uncaught errors from @sentry/browser on another origin, in one group a
   const resolveDir = fileURLToPath(new URL(".", import.meta.url));
   const script = (await build({ stdin: { contents, resolveDir }, bundle: true, write: false })).outputFiles[0].text;
   const builds = ["41d8a0b7", "9f27c4e1"];
-  const site = createServer(({ url }, response) => {
-    const page = `<!doctype html><button>Pay</button><script src="/app.${url.slice(-8)}.js"></script>`;
-    response.end(url.endsWith(".js") ? (url.includes(builds[1]) ? "\n\n" : "") + script : page);
+  const { url: origin, page } = await startSite(t, ({ url }, response) => {
+    const html = `<!doctype html><button>Pay</button><script src="/app.${url.slice(-8)}.js"></script>`;
+    response.end(url.endsWith(".js") ? (url.includes(builds[1]) ? "\n\n" : "") + script : html);
   });
-  await once(site.listen(0, "127.0.0.1"), "listening");
-  const browser = await launchChromium();
-  t.after(() => browser.close().then(() => site.close()));
 
-  const address = `http://localhost:${site.address().port}/cart`;
-  const page = await browser.newPage();
+  const address = `${origin}/cart`;
   for (const hash of builds) {
     await page.goto(`${address}?${hash}`);
     await page.getByRole("button").click();
@@ -116,5 +110,5 @@ it("takes uncaught errors from @sentry/browser on another origin, in one group a
   assert.deepEqual([group.type, group.count, group.users, group.versions.distinct], ["TypeError", 2, 1, 2]);
   assert.deepEqual(group.urls.top, [{ value: address, count: 2 }]);
   assert.match(group.browsers.top[0].value, /Chrom/);
-  assert.equal((await eventsOf(group))[0].frames[0].function, "lineTotal");
+  assert.equal((await eventsOf(server.api, group))[0].frames[0].function, "lineTotal");
 });

@@ -4,19 +4,14 @@ import { deflateSync } from "node:zlib";
 import { holderOf, startGuarded } from "../access/fixtures.js";
 import { spanId, traceId } from "../support/otlp.js";
 import { startServer } from "../support/server.js";
+import { eventsByGroup, toEnvelope } from "./fixtures.js";
 
 let server;
 before(async () => (server = await startGuarded()));
 after(() => server.stop());
 
-const envelope = (header, type, item) => ({
-  body: [header, { type }, item].map((line) => JSON.stringify(line)).join("\n"),
-});
-const post = (api, ...parts) => api.request("POST", "/api/1/envelope/", envelope(...parts));
-async function eventsOf(api) {
-  const [{ fingerprint }] = (await api.get("errors")).groups;
-  return (await api.get(`errors/${fingerprint}/events`)).events;
-}
+const post = (api, ...parts) => api.request("POST", "/api/1/envelope/", { body: toEnvelope(...parts) });
+const eventsIn = async (api) => (await eventsByGroup(api)).flat();
 
 it("takes a bare event, plain or packed, and a user by name", async () => {
   const api = server.api.as({ tenant: "bare" });
@@ -24,7 +19,7 @@ it("takes a bare event, plain or packed, and a user by name", async () => {
   for (const body of [event("ada"), deflateSync(event("bo")).toString("base64")])
     await api.expect("POST", "/api/1/store/", { body });
   assert.deepEqual(
-    (await eventsOf(api)).map(({ user }) => user),
+    (await eventsIn(api)).map(({ user }) => user),
     ["bo", "ada"],
   );
 });
@@ -34,13 +29,13 @@ it("finds a tunnel's key in the envelope, and lets it send from any page", async
   const stranger = server.api.as({ token: undefined });
   const send = (dsn) =>
     stranger.request("POST", "/api/1/envelope/", {
-      ...envelope({ dsn }, "event", { message: "no" }),
+      body: toEnvelope({ dsn }, "event", { message: "no" }),
       headers: { Origin: "https://mill.example" },
     });
   const reply = await send(`https://${token}:old-secret@host.example/path/1`);
   assert.deepEqual([reply.status, reply.headers.get("Access-Control-Allow-Origin")], [200, "https://mill.example"]);
   assert.deepEqual([(await send("https://nobody@host.example/1")).status, (await send()).status], [401, 401]);
-  assert.equal((await eventsOf(server.api.as({ tenant: "tunnel" }))).length, 1);
+  assert.equal((await eventsIn(server.api.as({ tenant: "tunnel" }))).length, 1);
 });
 
 it("without tokens, lets only pages on loopback send, and keeps secrets if told to", async (t) => {
@@ -56,7 +51,7 @@ it("without tokens, lets only pages on loopback send, and keeps secrets if told 
     ],
     [200, 403, 403],
   );
-  assert.equal((await eventsOf(open.api))[0].message, "pwd=a");
+  assert.equal((await eventsIn(open.api))[0].message, "pwd=a");
 });
 
 it("limits what browser tokens send, and not the tenant's other tokens", async () => {
@@ -74,7 +69,7 @@ it("moves an event by its device's wrong clock, once", async () => {
   const sent = Date.now();
   for (const header of [{ sent_at: "2001-01-01T00:10:00Z" }, { sent_at: "2001-01-01T00:10:30Z" }])
     await post(api, header, "event", { event_id: "a", message: "no", timestamp: "2001-01-01T00:00:00Z" });
-  const [{ time }, ...others] = await eventsOf(api);
+  const [{ time }, ...others] = await eventsIn(api);
   assert.deepEqual(others, []);
   assert.ok(Date.parse(time) >= sent - 600_001 && Date.parse(time) <= Date.now() - 600_000, time);
 });
@@ -96,7 +91,7 @@ it("keeps contexts, and scrubs secrets wherever they are", async () => {
     contexts: { os: { type: "os", name: "Plan" }, call: { headers: [["Cookie", "hush9"]] } },
     breadcrumbs: [{ message: "sent Bearer hush.10" }],
   });
-  const [event] = await eventsOf(api);
+  const [event] = await eventsIn(api);
   assert.doesNotMatch(JSON.stringify(event), /hush/);
   const { attributes } = event;
   assert.deepEqual(

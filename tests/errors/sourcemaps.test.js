@@ -4,9 +4,7 @@ import { sentryVitePlugin } from "@sentry/vite-plugin";
 import { build as esbuild } from "esbuild";
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, before, it } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -14,8 +12,10 @@ import { promisify } from "node:util";
 import { build as vite } from "vite";
 import { holderOf, startGuarded } from "../access/fixtures.js";
 import { scratchFolder, until } from "../support/server.js";
-import { launchChromium, settles } from "../web/browser.js";
+import { settles } from "../web/browser.js";
+import { eventsByGroup, eventsOf } from "./fixtures.js";
 import { sendEvent } from "./kinds.js";
+import { dsnOf, startSite } from "./site.js";
 
 const MODULES = fileURLToPath(new URL("../../node_modules", import.meta.url));
 Object.assign(process.env, { SENTRY_DISABLE_UPDATE_CHECK: "true", SENTRY_CLI_NO_TELEMETRY: "1" });
@@ -41,14 +41,10 @@ function project(main, padding = "") {
   return root;
 }
 
-const eventsIn = (api, groups) =>
-  Promise.all(groups.map(async ({ fingerprint }) => (await api.get(`errors/${fingerprint}/events`)).events));
-const eventsOf = async (api) => eventsIn(api, (await api.get("errors", { sort: "count" })).groups);
-
 it("two releases from Vite's plugin, in a browser on another origin, have one group for each fault", async (t) => {
   const [key, ci] = [await holderOf(server, "vite", "browser"), await holderOf(server, "vite", "ci")];
   const main = `import * as Sentry from "@sentry/browser";
-Sentry.init({ dsn: "${server.url.replace("//", `//${key.token}@`)}/1", tracesSampleRate: 1, integrations: [Sentry.browserTracingIntegration()] });
+Sentry.init({ dsn: "${dsnOf(server, key.token, 1)}", tracesSampleRate: 1, integrations: [Sentry.browserTracingIntegration()] });
 Sentry.setUser({ id: location.search });
 document.querySelector("#pay").addEventListener("click", function pay() {
   document.title = lineTotal({}) + lineTotal(window);
@@ -57,16 +53,12 @@ document.querySelector("#coupon").addEventListener("click", function redeem() {
   document.title = couponOf({}) + couponOf(window);
 });`;
   let served;
-  const site = createServer(({ url }, response) => {
+  const { url: origin, page } = await startSite(t, ({ url }, response) => {
     const file = join(served, url.startsWith("/assets/") ? url : "index.html");
     response.setHeader("Content-Type", file.endsWith(".js") ? "text/javascript" : "text/html").end(readFileSync(file));
   });
-  await once(site.listen(0, "127.0.0.1"), "listening");
-  const browser = await launchChromium();
-  t.after(() => browser.close().then(() => site.close()));
 
   const api = server.api.as({ tenant: "vite" });
-  const page = await browser.newPage();
   for (const [index, name] of ["1.0.0", "1.1.0"].entries()) {
     const root = project(main, "window.added = (a) => a + 1;\n".repeat(3 * index));
     writeFileSync(
@@ -91,7 +83,7 @@ document.querySelector("#coupon").addEventListener("click", function redeem() {
       plugins: [sentryVitePlugin(plugin)],
     });
     served = join(root, "dist");
-    await page.goto(`http://localhost:${site.address().port}/?${name}`);
+    await page.goto(`${origin}/?${name}`);
     for (const id of ["#pay", "#coupon"]) await page.click(id);
     await until(async () => (await api.get("errors", { version: name })).total_groups === 2);
     await until(async () => (await api.get("traces", { version: name })).traces.length > 0);
@@ -106,7 +98,7 @@ document.querySelector("#coupon").addEventListener("click", function redeem() {
       [2, 2],
     ],
   );
-  const events = (await eventsIn(api, groups)).flat();
+  const events = (await Promise.all(groups.map((group) => eventsOf(api, group)))).flat();
   const placeOf = ({ frames }) =>
     frames.flatMap((frame) => (frame.library ? [] : `${frame.function} ${frame.file}:${frame.line}`)).join(", ");
   assert.deepEqual(events.map(placeOf).sort(), [
@@ -125,7 +117,7 @@ document.querySelector("#coupon").addEventListener("click", function redeem() {
   }
 });
 
-/** Builds for Node.js, and gives the folder and the event of the crash. */
+/** Builds for Node.js, runs the build, and gives its folder and the stack that it printed. */
 async function crashOfBuild(options) {
   const root = project("try {\n  lineTotal({ couponOf });\n} catch (error) {\n  console.log(error.stack);\n}");
   const outdir = join(root, "dist");
@@ -151,7 +143,7 @@ async function sendCrash(api, stack, version) {
       events: [{ name: "exception", attributes }],
     },
   ]);
-  return (await eventsOf(api)).flat().sort((a, b) => b.time.localeCompare(a.time))[0];
+  return (await eventsByGroup(api)).flat().sort((a, b) => b.time.localeCompare(a.time))[0];
 }
 
 const UPLOADS = {
@@ -219,6 +211,6 @@ it("takes inline maps and maps in sections, and names the one that is damaged", 
   assert.deepEqual([code, /cut\.js.*outside its `sources`/.test(stderr)], [1, true]);
 
   await sendEvent(api, { type: "Error", stack: "    at a (https://mill.example/static/parts.js?v=1:1:60)" }, "0");
-  assert.match((await eventsOf(api))[0][0].stack, /\(src\/late\.ts:2:3\)/);
+  assert.match((await eventsByGroup(api))[0][0].stack, /\(src\/late\.ts:2:3\)/);
   assert.equal((await sendCrash(api, stack, "")).frames[0].function, "lineTotal");
 });
