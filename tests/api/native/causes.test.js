@@ -16,7 +16,7 @@ after(() => server.stop());
 
 /** A new tenant with these spans, whose `at` is from the window's start. */
 async function tenantWith(spans) {
-  const api = server.api.as({ tenant: `causes-${process.pid}-${++tenants}` });
+  const api = server.api.as({ tenant: `causes-${++tenants}` });
   await api.send(spans.map((span) => ({ ...span, start: START + (span.at ?? 0) })));
   return api;
 }

@@ -26,7 +26,7 @@ it("groups the exceptions of spans, and pages their events", async () => {
   assert.deepEqual(group.urls, { distinct: 1, top: [{ value: "https://shop.example/pay", count: 3 }] });
   assert.deepEqual(group.browsers.top, [{ value: "Firefox", count: 3 }]);
   assert.equal(
-    group.histogram.filter(({ count }) => count > 0).reduce((sum, { count }) => sum + count, 0),
+    group.histogram.reduce((sum, { count }) => sum + count, 0),
     3,
   );
 

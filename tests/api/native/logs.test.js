@@ -27,7 +27,7 @@ const bodiesOf = async (api, trace = 1) => (await logsOf(api, trace)).logs.map((
 test("each is stored once, whatever its severity, and they come oldest first in pages", async (t) => {
   const own = await startServer();
   t.after(() => own.stop());
-  const api = own.api.as({ tenant: `logs-${process.pid}` });
+  const api = own.api.as({ tenant: "logs" });
   for (const route of ["/v1/logs", "/v1/logs", "import"]) await api.post(route, LOGS);
   const first = await logsOf(api, 1, { limit: 2 });
   const rest = await logsOf(api, 1, { limit: 2, cursor: first.next_cursor });

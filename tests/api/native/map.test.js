@@ -37,7 +37,7 @@ function randomSpans(firstTrace, traces) {
 test("the map is the model's: at once, from kept hours, and after late spans and an erasure", async (t) => {
   const server = await startServer();
   t.after(() => server.stop());
-  const api = server.api.as({ tenant: `map-${process.pid}` });
+  const api = server.api.as({ tenant: "map" });
   const ask = (from, to, more) =>
     api.get("service-map", { from: new Date(from).toISOString(), to: new Date(to).toISOString(), ...more });
   const check = async (spans) => {
@@ -54,9 +54,11 @@ test("the map is the model's: at once, from kept hours, and after late spans and
   await api.send(early);
   await check(early);
 
-  await until(
-    async () => (await sleep(1000, true)) && !(await ask(START, START + 5 * HOUR)).meta.served_by.includes("raw"),
-  );
+  await until(async () => {
+    // Seldom, since each look reads every span.
+    await sleep(1000);
+    return !(await ask(START, START + 5 * HOUR)).meta.served_by.includes("raw");
+  }, "the hours' edges to be stored");
   await check(early);
   await api.send(parents.map((span) => ({ ...span, attributes: { ...span.attributes, late: true } })));
   await check(spans);

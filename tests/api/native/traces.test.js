@@ -12,7 +12,7 @@ const WINDOW = { from: at(0), to: at(3_600_000) };
 let server;
 let api;
 let tenants = 0;
-const freshApi = () => server.api.as({ tenant: `traces-${process.pid}-${++tenants}` });
+const freshApi = () => server.api.as({ tenant: `traces-${++tenants}` });
 const cli = (...words) => server.cli([...words, "--tenant", api.tenant]);
 
 before(async () => {

@@ -11,7 +11,7 @@ let server;
 let api;
 before(async () => {
   server = await startServer();
-  api = server.api.as({ tenant: `files-${process.pid}` });
+  api = server.api.as({ tenant: "files" });
 });
 after(() => server.stop());
 
