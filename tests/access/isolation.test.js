@@ -5,7 +5,7 @@ import { after, before, it } from "node:test";
 import { startReceiver } from "../alerts/receivers.js";
 import { GRPC, grpcCall } from "../support/grpc.js";
 import { holderOf, METRICS_TOKEN, startGuarded } from "./fixtures.js";
-import { nameOf, sampleOf, stock } from "./samples.js";
+import { nameOf, sampleOf, storeSamples } from "./samples.js";
 
 /** By a route's scope, the tokens that may call it. */
 const ADMITTED = {
@@ -19,9 +19,9 @@ const ADMITTED = {
   monitor: ["monitor"],
 };
 
-/** The routes that show nothing of a tenant's data. */
+/** The routes that need no token. */
 const OPEN = ["GET /healthz", "GET /readyz", "GET /api/v1/openapi.json"];
-/** So is the progress, while nothing runs. filters.test.js looks at it meanwhile. */
+/** The routes that answer every tenant alike. `progress` does only while no query runs: see filters.test.js. */
 const ALIKE_FOR_ALL = [
   "GET /api/v1/progress",
   "GET /api/v1/routes",
@@ -66,7 +66,7 @@ async function call(route, api, { rollups, owner = ours.admin } = {}) {
   return { status: HTTP_STATUS[reply.code] ?? 500, text: `${reply.message}${reply.reply}` };
 }
 
-/** Without what changes by itself. */
+/** The reply without the fields that change with time alone. */
 function withoutClock({ path }, body) {
   return {
     ...body,
@@ -112,7 +112,7 @@ it("every route turns away each token but its own, and a header that names anoth
 
 it("no answer depends on another tenant's data", async () => {
   const empty = await viewOf(ours);
-  await stock(ours.admin, "ours");
+  await storeSamples(ours.admin, "ours");
   const alone = await viewOf(ours);
   for (const route of routes.filter(isQuery)) {
     const name = nameOf(route);
@@ -121,7 +121,7 @@ it("no answer depends on another tenant's data", async () => {
     assert.notDeepEqual(alone[name], empty[name], `${name} shows no data: give it some in samples.js`);
   }
 
-  await stock(theirs.admin, "theirs", Date.now() - 300_000);
+  await storeSamples(theirs.admin, "theirs", Date.now() - 300_000);
   assert.deepEqual(await viewOf(ours), alone);
   assert.doesNotMatch(JSON.stringify(await viewOf(theirs)), /\bours\b/);
 });

@@ -40,7 +40,7 @@ async function reportSync(api, mark) {
 }
 
 /** Every tenant gets the same ids, so that a lookup which forgets the tenant finds more. Its texts hold `mark`. */
-export async function stock(api, mark, start = START) {
+export async function storeSamples(api, mark, start = START) {
   const common = { start, service: "shop", attributes: { "user.id": "u1", "team/name": mark, [mark]: mark } };
   const thrown = { "exception.type": mark, "exception.message": mark, "error.fingerprint": "0000000000000001" };
   await api.send([

@@ -104,7 +104,7 @@ describe("with tokens", () => {
     }
   });
 
-  it("any Host is answered, and a stranger is refused before the body", async () => {
+  it("any Host is answered, and a request without a token is refused before its body", async () => {
     const authorized = { Host: "traces.example", Authorization: `bearer ${ADMIN_TOKEN}`, Connection: "close" };
     assert.match(await exchange(server, head("GET /api/v1/traces", authorized)), /^HTTP\/1.1 200/);
     const upload = { Expect: "100-continue", "Content-Length": 1000 };

@@ -26,7 +26,7 @@ async function startAlertmanager(test) {
 }
 
 describe("a notification", { concurrency: 3 }, () => {
-  it("is sent until it is taken, under one id, through a kill", async (test) => {
+  it("is sent until it is accepted, under one id, even after kill -9", async (test) => {
     const hook = await startReceiver(test, 500);
     const receivers = { hook: `webhook:${hook.url}` };
     const first = await startAlerting(test, receivers);
@@ -70,7 +70,7 @@ describe("a notification", { concurrency: 3 }, () => {
     assert.equal((await cli(["alerts", "test", "good"])).stdout, "The test was taken.\n");
   });
 
-  it("of a hundred new groups is one Slack message, in which users' text is text", async (test) => {
+  it("of a hundred new groups is one Slack message, in which users' text is escaped", async (test) => {
     const slack = await startReceiver(test);
     const { api } = await startAlerting(test, { chat: `slack:${slack.url}` });
     await putRule(api, "new", { on: "new_error", receiver: "chat" });

@@ -11,7 +11,7 @@ import { storeSamples } from "./samples.js";
 
 const FILE = parse(readFileSync(new URL("../../docs/openapi.yaml", import.meta.url), "utf8"));
 const TOKEN = "the-configured-admin-token";
-const endings = [];
+const cleanups = [];
 /** Lists that are empty unless something is wrong, or was done before. */
 const FAULT_LISTS = ["warnings", "problems", "ignored_columns", "findings", "built", "merged"];
 
@@ -59,7 +59,7 @@ const operations = Object.entries(resolved(FILE).paths).flatMap(([path, methods]
   })),
 );
 
-let server, madeUp;
+let server, generatedIds;
 before(async () => {
   server = await startServer({
     args: [
@@ -68,13 +68,13 @@ before(async () => {
       "--alert-interval",
       "1s",
       "--receiver",
-      `on-call=webhook:${(await startReceiver({ after: (end) => endings.push(end) })).url}`,
+      `on-call=webhook:${(await startReceiver({ after: (end) => cleanups.push(end) })).url}`,
     ],
     token: TOKEN,
   });
-  madeUp = await storeSamples(server.api);
+  generatedIds = await storeSamples(server.api);
 });
-after(() => Promise.all([server?.stop(), ...endings.map((end) => end())]));
+after(() => Promise.all([server?.stop(), ...cleanups.map((end) => end())]));
 
 function call({ method, path, parameters, requestBody }, { api = server.api, query: more } = {}) {
   const examples = (place) =>
@@ -83,7 +83,7 @@ function call({ method, path, parameters, requestBody }, { api = server.api, que
     );
   const filled = path.replace(
     /\{(\w+)\}/g,
-    (_, name) => madeUp[path.slice(0, path.indexOf("}") + 1)] ?? examples("path")[name],
+    (_, name) => generatedIds[path.slice(0, path.indexOf("}") + 1)] ?? examples("path")[name],
   );
   const [type, { example, schema } = {}] = Object.entries(requestBody?.content ?? {})[0] ?? [];
   if (schema) assertFits(schema, example);

@@ -32,7 +32,7 @@ const TABLES = {
   events: `id,project_id,author_id,action,created_at\n6,3,1,pushed,${NOON}`,
 };
 
-/** Gives the ids that the server made up, by the paths that take them. */
+/** Gives the ids that the server generated, by the paths that take them. */
 export async function storeSamples(api) {
   await api.send([SPAN, { trace: TRACE, id: 3, parent: 2, start: NOON }]);
   await api.post("/v1/logs", toLogs([{ trace: TRACE, span: 2, time: NOON, severity: 9, body: "counting" }]));

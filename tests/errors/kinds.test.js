@@ -24,7 +24,7 @@ for (const [kind, faults] of Object.entries(KINDS)) {
   });
 }
 
-it("names an event for the exception that tells its group, and gives the whole chain", async () => {
+it("names an event after the exception that decides its group, and gives the whole chain", async () => {
   const api = freshApi();
   await sendEvent(api, KINDS["wrapped causes"][0][0], "0");
   const [[{ type, frames, exceptions }]] = await eventsByGroup(api);

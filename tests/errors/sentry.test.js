@@ -13,7 +13,7 @@ after(() => server.stop());
 const post = (api, ...parts) => api.request("POST", "/api/1/envelope/", { body: toEnvelope(...parts) });
 const eventsIn = async (api) => (await eventsByGroup(api)).flat();
 
-it("takes a bare event, plain or packed, and a user by name", async () => {
+it("takes a bare event, plain or compressed, and a user by name", async () => {
   const api = server.api.as({ tenant: "bare" });
   const event = (username) => JSON.stringify({ message: "no", user: { username } });
   for (const body of [event("ada"), deflateSync(event("bo")).toString("base64")])
@@ -140,7 +140,7 @@ it("stores transactions and streamed spans as spans", async () => {
   );
 });
 
-it("holds a packed event to the browsers' limit at its unpacked size", async () => {
+it("counts a compressed event against the browser limit at its decompressed size", async () => {
   const api = server.api.as(await holderOf(server, "packed", "browser"));
   const body = deflateSync(JSON.stringify({ message: "no" }).padEnd(20 * 2 ** 20)).toString("base64");
   const send = async () => (await api.request("POST", "/api/1/store/", { body })).status;

@@ -98,6 +98,7 @@ async function eventsOf(api, query) {
 
 describe("one throw is one event", { concurrency: true }, () => {
   for (const [index, [name, [parts, expected]]] of Object.entries(TRACES).entries()) {
+    // With a pause, the job that judges errors by their trace also meets the trace while parts of it are missing.
     for (const pause of [0, 1200]) {
       it(`${name}, ${pause} ms apart`, async () => {
         const api = server.api.as({ tenant: `throw${index}-${pause}` });
@@ -117,7 +118,7 @@ describe("one throw is one event", { concurrency: true }, () => {
   }
 });
 
-it("what a crash left unsettled is settled, echoes can be asked for, and the rollups stay right", async () => {
+it("errors are still judged after a crash, echoes can be asked for, and the rollups stay right", async () => {
   const api = () => server.api.as({ tenant: "crash" });
   await api().send(TRACES["echoes, and the nearest user"][0]);
   await server.kill();

@@ -33,7 +33,7 @@ it("regresses only with an event that arrives and is timed afterwards, in a vers
   assert.equal(await stateAfter(6, "2.1"), "regressed");
 });
 
-it("sorts by first sighting, filters by first version, and counts a tag", async () => {
+it("sorts by first seen, filters by first version, and counts a tag", async () => {
   const api = freshApi();
   const inPlan = (n, plan) => ({ ...declined(n, { version: "2.0" }), attributes: { plan } });
   await api.send([

@@ -19,7 +19,7 @@ describe("the service map", () => {
     }
   });
 
-  it("draws the main edges of 200 services, and all of one", async (page) => {
+  it("draws only the busiest edges of 200 services, and all of one", async (page) => {
     await page.goto("/services?view=map&from=now-3h");
     await page.getByText("These are 60 of 202 edges").waitFor();
     await assertAccessible(page);

@@ -92,7 +92,7 @@ test("compare counts each value as a filter on it would", async () => {
   }
 });
 
-test("words are looked for in services, names and errors, and a floor on the trace narrows every route", async () => {
+test("words are looked for in services, names and errors, and min_trace_duration narrows every route", async () => {
   const events = [
     { name: "exception", attributes: { "exception.type": "CardError", "exception.message": "too poor" } },
   ];

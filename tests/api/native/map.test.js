@@ -1,4 +1,4 @@
-// The service map against a plain model, read from raw rows and from the hours that were kept.
+// The service map against a plain model, read from raw rows and from the stored edges of each hour.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -34,7 +34,7 @@ function randomSpans(firstTrace, traces) {
   return spans;
 }
 
-test("the map is the model's: at once, from kept hours, and after late spans and an erasure", async (t) => {
+test("the map is the model's: at once, from stored edges, and after late spans and an erasure", async (t) => {
   const server = await startServer();
   t.after(() => server.stop());
   const api = server.api.as({ tenant: "map" });

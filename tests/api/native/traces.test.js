@@ -88,7 +88,7 @@ test("a trace that runs for days is whole", async () => {
   assert.equal((await own.get(`traces/${traceId(1)}`, { detail: "outline" })).spans.length, count);
 });
 
-test("filters, orders and floors choose the traces", async () => {
+test("filters, sort orders and minimum durations choose the traces", async () => {
   for (const [query, expected] of [
     ["sort=duration", [2, 1, 3]],
     ["min_trace_duration=100ms", [2, 1]],

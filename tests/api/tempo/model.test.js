@@ -25,7 +25,7 @@ const startOf = (spans) => Math.min(...spans.map((span) => span.start));
 const newestFirst = (one, other) => startOf(other) - startOf(one) || other[0].trace.localeCompare(one[0].trace);
 const idsOf = (spans) => spans.map((span) => `${span.trace_id ?? span.trace} ${span.span_id ?? span.id}`).sort();
 
-/** A window with ragged edges, which cuts some traces. */
+/** A window that is aligned to nothing, and cuts some traces. */
 function pickWindow() {
   const from = FIRST + Math.floor(model.random() * 2 * HOUR);
   const to = from + Math.floor((1 + model.random() * 4) * HOUR);
@@ -164,7 +164,7 @@ it("a metric counts every span", async () => {
   }
 });
 
-it("many traces are judged whole too, with parents from other days", async () => {
+it("a search of thousands of traces sees each whole, with parents from other days", async () => {
   const api = server.api.as({ tenant: "many" });
   const numbers = Array.from({ length: 3000 }, (_, index) => index + 1);
   await api.send(
