@@ -3,7 +3,7 @@ import { describe, it } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { declined, toLogs } from "../errors/fixtures.js";
 import { until } from "../support/server.js";
-import { putRule, recentSpans, startAlerting, startReceiver, statesOf } from "./receivers.js";
+import { putRule, recentSpans, startAlerting, startReceiver } from "./receivers.js";
 
 async function start(test) {
   const hook = await startReceiver(test);
@@ -11,15 +11,13 @@ async function start(test) {
   return { api, hook, put: (name, rule) => putRule(api, name, { receiver: "hook", ...rule }) };
 }
 
+/** "rule group state" of each alert. */
+const statesOf = async (api) =>
+  (await api.get("alerts")).alerts.map(({ rule, group, state }) => `${rule} ${group} ${state}`).sort();
+
 const reaches = (api, states) => until(async () => isDeepStrictEqual(await statesOf(api), states), states.join());
 
 describe("a rule", { concurrency: 3 }, () => {
-  it("is refused where it could never fire, or has a field without effect", async (test) => {
-    const { put } = await start(test);
-    await assert.rejects(put("brief", { on: "errors", above: 0, window: "10s" }), /`window`.*from 1m/);
-    await assert.rejects(put("new", { on: "new_error", min_count: 5 }), /`min_count` is only for/);
-  });
-
   it("fires for each value beyond its limit, with enough to act on, and resolves", async (test) => {
     const { api, hook, put } = await start(test);
     await api.send([
@@ -98,20 +96,26 @@ describe("a rule", { concurrency: 3 }, () => {
     await api.post("alerts/rules/any/mute", { for: "1h" });
     await api.send(recentSpans(1));
     await reaches(api, ["any  firing"]);
-    assert.deepEqual(hook.bodies, []);
+    // A receiver has one queue, so whatever the muted rule had sent would arrive before this.
+    await put("later", { on: "spans", above: 0 });
+    await hook.gets(({ rule }) => rule === "later");
+    assert.ok(hook.bodies.every(({ rule }) => rule === "later"));
+
     await api.post("alerts/rules/any/mute", { for: "0s" });
-    await hook.gets(({ state }) => state === "firing");
+    await hook.gets(({ rule, state }) => rule === "any" && state === "firing");
     await api.expect("DELETE", "alerts/rules/any");
-    await hook.gets(({ state }) => state === "resolved");
+    await hook.gets(({ rule, state }) => rule === "any" && state === "resolved");
   });
 
-  it("sees its own tenant alone, and goes with it", async (test) => {
+  it("sees its own tenant alone, and is erased with it", async (test) => {
     const { api } = await start(test);
     const [ours, theirs] = [api.as({ tenant: "ours" }), api.as({ tenant: "theirs" })];
     await ours.send(recentSpans(1));
     for (const tenant of [theirs, ours]) await putRule(tenant, "any", { on: "spans", above: 0 });
     await reaches(ours, ["any  firing"]);
-    assert.deepEqual(await statesOf(theirs), []);
+    // Once this fires, the other tenant's rules have been evaluated too.
+    await putRule(theirs, "silent", { on: "spans", below: 1 });
+    await reaches(theirs, ["silent  firing"]);
     await ours.post("erase", { all: true });
     assert.deepEqual((await ours.get("alerts/rules")).rules, []);
   });
@@ -144,6 +148,8 @@ describe("a rule", { concurrency: 3 }, () => {
       [{ above: 1, receiver: "http://127.0.0.1:1/" }, /receiver/],
       [{ abov: 1 }, /unknown field .abov/],
       [{}, /needs a limit/],
+      [{ on: "errors", above: 0, window: "10s" }, /`window`.*from 1m/],
+      [{ on: "new_error", min_count: 5 }, /`min_count` is only for/],
     ]) {
       const { status, text } = await api.request("PUT", "alerts/rules/bad", { json: { on: "spans", ...rule } });
       assert.equal(status, 400);

@@ -16,7 +16,7 @@ after(() => server.stop());
 
 /** A new tenant with these spans, whose `at` is from the window's start. */
 async function tenantWith(spans) {
-  const api = server.api.as({ tenant: `causes-${process.pid}-${++tenants}` });
+  const api = server.api.as({ tenant: `causes-${++tenants}` });
   await api.send(spans.map((span) => ({ ...span, start: START + (span.at ?? 0) })));
   return api;
 }
@@ -92,7 +92,7 @@ test("compare counts each value as a filter on it would", async () => {
   }
 });
 
-test("words are looked for in services, names and errors, and a floor on the trace narrows every route", async () => {
+test("words are looked for in services, names and errors, and min_trace_duration narrows every route", async () => {
   const events = [
     { name: "exception", attributes: { "exception.type": "CardError", "exception.message": "too poor" } },
   ];

@@ -12,7 +12,7 @@ const WINDOW = { from: at(0), to: at(3_600_000) };
 let server;
 let api;
 let tenants = 0;
-const freshApi = () => server.api.as({ tenant: `traces-${process.pid}-${++tenants}` });
+const freshApi = () => server.api.as({ tenant: `traces-${++tenants}` });
 const cli = (...words) => server.cli([...words, "--tenant", api.tenant]);
 
 before(async () => {
@@ -88,7 +88,7 @@ test("a trace that runs for days is whole", async () => {
   assert.equal((await own.get(`traces/${traceId(1)}`, { detail: "outline" })).spans.length, count);
 });
 
-test("filters, orders and floors choose the traces", async () => {
+test("filters, sort orders and minimum durations choose the traces", async () => {
   for (const [query, expected] of [
     ["sort=duration", [2, 1, 3]],
     ["min_trace_duration=100ms", [2, 1]],
