@@ -146,19 +146,20 @@ survives(
 survives("slow queries hold up no ingest, and end when their callers leave", [], async (server) => {
   const words = Array.from({ length: 200 }, (_, index) => `aa${index}b`);
   const text = "a".repeat(1000) + words.join("");
-  for (const trace of [1, 2, 3, 4]) {
-    await post(server, toProtobuf(Array.from({ length: 4000 }, (_, index) => ({ trace, id: index + 1, text }))));
+  for (let trace = 1; trace <= 8; trace++) {
+    const spans = Array.from({ length: 2000 }, (_, index) => ({ trace, id: index + 1, text }));
+    assert.equal(await post(server, toProtobuf(spans)), 200);
   }
   const route = 'method="GET",route="/api/v1/facets"';
   const running = () => server.api.metric(`spanfold_requests_running{${route}}`);
-  await server.api.get("facets");
+  assert.equal((await server.api.get("facets")).total, 16_000);
 
   // More of them than there are threads for queries, and each reads its text 200 times.
   const query = { "attr.text~": words };
   const callers = new AbortController();
   const calls = times(40, () => server.api.request("GET", "facets", { query, signal: callers.signal }));
   await until(async () => (await running()) === 40);
-  await server.api.send([{ trace: 5 }]);
+  await server.api.send([{ trace: 9 }]);
   assert.equal(await running(), 40);
 
   callers.abort();
