@@ -44,6 +44,8 @@ describe("the configuration", () => {
       [["--listen", "0.0.0.0:0"], /anyone who reaches 0.0.0.0.*--admin-token.*--no-auth/],
       [["--grpc-listen", "[::]:0"], /anyone who reaches \[::\]/],
       [["--listen", ":0", "--config", fileOf("no-auth: false")], /anyone who reaches/],
+      [["--admin-token", TOKEN, "--listen", "0.0.0.0:0"], /in the clear: .*--tls-cert.*--no-tls/],
+      [["--admin-token", TOKEN, "--grpc-listen", "0.0.0.0:0"], /in the clear: .*--tls-cert.*--no-tls/],
       [["--listen", "4318"], /--listen.*HOST:PORT/],
       [["--admin-token", "secret"], /--admin-token needs 16/],
       [["--admin-token", TOKEN, "--no-auth"], /not both/],
