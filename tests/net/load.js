@@ -27,7 +27,7 @@ export function post(server, body, { agent, headers } = {}) {
 }
 
 /** Makes batches of the benchmark's size, each with traces of its own. */
-export function batchMaker() {
+function batchMaker() {
   const placeholder = "feedfacefeedface";
   const spans = Array.from({ length: SPANS_PER_BATCH }, (_, index) => ({
     trace: placeholder + (index >> 3).toString(16).padStart(16, "0"),

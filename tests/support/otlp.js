@@ -15,7 +15,7 @@ export function nanos(time) {
   return BigInt(Math.trunc(time)) * 1_000_000n + BigInt(Math.round((time % 1) * 1e6));
 }
 
-export function anyValue(value) {
+function anyValue(value) {
   if (value === null) return {};
   if (typeof value === "string") return { stringValue: value };
   if (typeof value === "boolean") return { boolValue: value };

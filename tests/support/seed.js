@@ -1,6 +1,6 @@
 // What every random test starts from. It is printed, so that a failure can be repeated.
 
-export const SEED = Number(process.env.SPANFOLD_TEST_SEED ?? 1);
+const SEED = Number(process.env.SPANFOLD_TEST_SEED ?? 1);
 console.log(`SPANFOLD_TEST_SEED=${SEED}`);
 
 /** Gives numbers from 0 up to 1. Each `stream` of one seed has its own. */
