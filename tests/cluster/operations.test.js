@@ -34,12 +34,8 @@ describe("on ClickHouse", { skip: !GIVEN_CLUSTER && "needs CLICKHOUSE_URL: see s
     for (const number of [0, 1, 2]) await deliver(api, number);
     const [{ fingerprint }] = (await api.get("errors")).groups;
     await api.expect("PATCH", `errors/${fingerprint}`, { json: { state: "ignored" } });
-    for (const [table, body] of [
-      ["users", "id,username,name,external\n7,ada,Ada,false\n"],
-      ["events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n"],
-    ]) {
-      await api.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
-    }
+    await api.uploadCsv("users", "id,username,name,external\n7,ada,Ada,false\n");
+    await api.uploadCsv("events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n");
     const token = (await succeed(embedded.cli(["token", "create", "--scope", "read", "--name", "pages"]))).trim();
     const answers = await answersOf(api);
     assert.equal(answers.at(-1).events.length, 1);

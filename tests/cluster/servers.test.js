@@ -54,16 +54,12 @@ describe("two servers", () => {
 
   it("neither overwrites what the other knows of activity", async (test) => {
     const servers = await startTwo(test);
-    const uploads = [
-      ["users", "id,username,name,external\n7,ada,Ada,false\n"],
-      ["labels", "id,title\n1,bug\n"],
-    ];
     for (let round = 0; round < 6; round++) {
       const apis = servers.map(({ api }) => api.as({ tenant: `team${round}` }));
-      const headers = { "Content-Type": "text/csv" };
-      await Promise.all(
-        uploads.map(([table, body], i) => apis[i].expect("POST", `activity/rows/${table}`, { body, headers })),
-      );
+      await Promise.all([
+        apis[0].uploadCsv("users", "id,username,name,external\n7,ada,Ada,false\n"),
+        apis[1].uploadCsv("labels", "id,title\n1,bug\n"),
+      ]);
       const { tables } = await apis[0].get("activity/status");
       assert.deepEqual(
         tables

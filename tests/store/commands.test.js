@@ -116,11 +116,11 @@ test("erase --attr looks wherever a span can have an attribute", async () => {
 
 test("erase takes what a user authored, and a later upload doesn't bring it back", async () => {
   const api = server.api.as({ tenant: "forge" });
-  const upload = (table, body) =>
-    api.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
-  const uploadEvents = () => upload("events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n2,8,5,2026-01-01\n");
+  const uploadUsers = () => api.uploadCsv("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  const uploadEvents = () =>
+    api.uploadCsv("events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n2,8,5,2026-01-01\n");
   const authors = async () => (await api.get("activity/feed", { user: [7, 8] })).events.map((event) => event.author_id);
-  await upload("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  await uploadUsers();
   await uploadEvents();
 
   const rows = { activity_events: 1, activity_issues: 0, activity_merge_requests: 0 };
@@ -132,7 +132,7 @@ test("erase takes what a user authored, and a later upload doesn't bring it back
 
   assert.equal((await erase("forge", "--all")).rows.activity_users, 2);
   assert.deepEqual((await erase("forge", "--all", "--dry-run")).rows, { audit_log: 1 });
-  await upload("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  await uploadUsers();
   await uploadEvents();
   assert.deepEqual(await authors(), [8]);
 });

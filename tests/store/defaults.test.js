@@ -68,7 +68,6 @@ test("servers that share a store share its retention", SHARED, async () => {
 });
 
 test("--demo takes its own store again, but none with other data", async () => {
-  const users = { body: "id,username,external\n1,ada,false\n", headers: { "Content-Type": "text/csv" } };
   const real = await startFilled();
   await real.stop();
   await assertRefused(real.data, ["--demo"], /--demo would mix .*\(spans\)/);
@@ -76,7 +75,7 @@ test("--demo takes its own store again, but none with other data", async () => {
   const first = await startServer({ args: ["--demo"] });
   await first.stop();
   const again = await startServer({ data: first.data, args: ["--demo"] });
-  await again.api.expect("POST", "activity/rows/users", users);
+  await again.api.uploadCsv("users", "id,username,external\n1,ada,false\n");
   await again.stop();
   await assertRefused(first.data, ["--demo"], /\(activity_users\)/);
 });

@@ -60,6 +60,11 @@ export class Api {
     return this.post("/v1/traces", toRequest(spans));
   }
 
+  /** Stores rows of an activity table. */
+  uploadCsv(table, body) {
+    return this.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
+  }
+
   /** One sample of /metrics, by its name and labels: `spanfold_spans_rejected_total{reason="span_id"}`. */
   async metric(sample) {
     const line = (await this.get("/metrics")).split("\n").find((text) => text.startsWith(`${sample} `));
