@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { storeEnvironment } from "../tests/support/clickhouse.js";
 import { startCluster } from "../tests/support/cluster.js";
-import { run as runCommand, scratchFolder } from "../tests/support/server.js";
+import { run as runCommand, scratchFolder, succeed } from "../tests/support/server.js";
 import { answersOf, assertAnswers } from "../tests/upgrade/answers.js";
 import { ADMIN_TOKEN, questionsFor, stock } from "../tests/upgrade/contents.js";
 import { diskBytes } from "./support/measure.js";
@@ -19,11 +19,6 @@ async function secondsFor(work) {
   const began = performance.now();
   await work();
   return (performance.now() - began) / 1000;
-}
-
-async function succeeds(command) {
-  const { code, stdout, stderr } = await command;
-  assert.equal(code, 0, stdout + stderr);
 }
 
 function questionsAbout(load) {
@@ -59,7 +54,7 @@ async function fillRelease({ scale, report, serve, options }) {
     default: await record(old.api, [...questionsAbout(load), errors]),
   };
   const backup = join(scratchFolder(), "spanfold.backup");
-  report.add("The release's backup", await secondsFor(() => succeeds(old.cli(["backup", "--output", backup]))), "s");
+  report.add("The release's backup", await secondsFor(() => succeed(old.cli(["backup", "--output", backup]))), "s");
   report.add("Its file", statSync(backup).size / 1e6, "MB");
   await old.stop();
 
@@ -89,14 +84,14 @@ async function upgradeInPlace({ report, serve }, name, { data, cluster, assertWh
   };
   report.add(`${name}: the conversion`, await secondsFor(convert), "s");
   await assertWhole(server);
-  report.add(`${name}: \`verify\``, await secondsFor(() => succeeds(server.cli(["verify"]))), "s");
+  report.add(`${name}: \`verify\``, await secondsFor(() => succeed(server.cli(["verify"]))), "s");
   await server.stop();
   for (const [when, size] of Object.entries({ before: sizes[0], "at most": Math.max(...sizes), after: megabytes() }))
     report.add(`${name}: disk ${when}`, size, "MB");
 }
 
 const restore = (backup, data, cluster, program) =>
-  succeeds(runCommand(["restore", backup, "--data", data], { program, env: storeEnvironment(data, cluster) }));
+  succeed(runCommand(["restore", backup, "--data", data], { program, env: storeEnvironment(data, cluster) }));
 
 async function restoreAnew({ report, serve }, name, { backup, cluster, assertWhole }) {
   const data = scratchFolder();

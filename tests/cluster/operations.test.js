@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { databaseFor, GIVEN_CLUSTER, queryEach, storeEnvironment } from "../support/clickhouse.js";
-import { run, scratchFolder, startServer, until } from "../support/server.js";
+import { run, scratchFolder, startServer, succeed, until } from "../support/server.js";
 import { assertHolds, deliver, spansOf } from "./traffic.js";
 
 const DAY_MS = 86_400_000;
@@ -13,12 +13,6 @@ const WINDOW = {
   to: new Date(Date.now() + DAY_MS).toISOString(),
 };
 const TOKEN = "an-admin-token-for-the-tests";
-
-async function succeed(command) {
-  const { code, stdout, stderr } = await command;
-  assert.equal(code, 0, stdout + stderr);
-  return stdout;
-}
 
 async function answersOf(api) {
   const routes = ["traces", "spans", "facets", "timeseries", "errors", "activity/feed"];

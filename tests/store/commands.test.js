@@ -8,7 +8,7 @@ import { toLogs } from "../errors/fixtures.js";
 import { storeEnvironment } from "../support/clickhouse.js";
 import { ALL_TIME, Ledger } from "../support/ledger.js";
 import { keyValues, toRequest } from "../support/otlp.js";
-import { run, scratchFolder, startServer, until } from "../support/server.js";
+import { run, scratchFolder, startServer, succeed, until } from "../support/server.js";
 
 const DAY_MS = 86_400_000;
 const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
@@ -20,9 +20,7 @@ before(async () => (server = await startServer()));
 after(() => server.stop());
 
 async function erase(tenant, ...words) {
-  const { code, stdout, stderr } = await server.cli(["erase", "--tenant", tenant, "--json", ...words]);
-  assert.equal(code, 0, stderr);
-  return JSON.parse(stdout);
+  return JSON.parse(await succeed(server.cli(["erase", "--tenant", tenant, "--json", ...words])));
 }
 
 test("erase takes a person's rows from one tenant, and they can be sent again", async () => {
@@ -203,13 +201,8 @@ test("backfill lists and builds what is missing, and --max-disk drops the oldest
   await own.stop();
   const paths = readdirSync(own.data, { recursive: true });
   const ofOldDay = new RegExp(`^engine/store/.*/${dateOf(old).replaceAll("-", "")}_\\d+_\\d+_1/facets_hourly.proj$`);
-  rmSync(
-    join(
-      own.data,
-      paths.find((path) => ofOldDay.test(path)),
-    ),
-    { recursive: true },
-  );
+  const rollup = paths.find((path) => ofOldDay.test(path));
+  rmSync(join(own.data, rollup), { recursive: true });
 
   own = await startServer({ data: own.data, cluster: null, args: ["--no-backfill"] });
   const row = `${dateOf(old)} +2 +facets_hourly\n$`;

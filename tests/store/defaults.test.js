@@ -5,7 +5,7 @@ import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { GIVEN_CLUSTER, storeEnvironment } from "../support/clickhouse.js";
-import { ANY_PORTS, run, scratchFolder, startServer, until } from "../support/server.js";
+import { ANY_PORTS, run, scratchFolder, startServer, succeed, until } from "../support/server.js";
 
 const DAY = 86_400_000;
 const [EMBEDDED, SHARED] = [{ skip: Boolean(GIVEN_CLUSTER) }, { skip: !GIVEN_CLUSTER }];
@@ -49,7 +49,7 @@ test("a store remembers its retention, and a shorter one drops days only when to
 test("a backup carries the retention, also into an empty store that had another", async () => {
   const file = join(scratchFolder(), "spanfold.backup");
   const [source, empty] = [await startFilled(), await startServer()];
-  await source.cli(["backup", "--output", file]);
+  await succeed(source.cli(["backup", "--output", file]));
   await Promise.all([source.stop(), empty.stop()]);
 
   assert.match((await runOn(empty.data, "restore", file)).stdout, /Its retention is 90 days/);

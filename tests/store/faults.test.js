@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 import { startReceiver } from "../alerts/receivers.js";
 import { ALL_TIME, Ledger } from "../support/ledger.js";
 import { randomFractions } from "../support/seed.js";
-import { scratchFolder, startServer, until } from "../support/server.js";
+import { scratchFolder, startServer, succeed, until } from "../support/server.js";
 import { Errands } from "./errands.js";
 
 const fraction = randomFractions();
@@ -39,8 +39,7 @@ const limitFileSize = (server, bytes) => execFileSync("prlimit", [`--pid=${serve
 
 async function assertRollupsWhole(server) {
   await until(async () => (await server.api.get("store/days")).days.every((day) => day.missing_rollups.length === 0));
-  const { code, stdout, stderr } = await server.cli(["verify"]);
-  assert.equal(code, 0, stdout + stderr);
+  await succeed(server.cli(["verify"]));
 }
 
 /** Kills a busy server `rounds` times, calls `harm` on what it left, and checks the store after each start. */

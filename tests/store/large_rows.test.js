@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { it } from "node:test";
-import { run, scratchFolder, startServer } from "../support/server.js";
+import { run, scratchFolder, startServer, succeed } from "../support/server.js";
 
 const MEMORY = ["--max-memory", "1GiB"];
 const SPANS = 15_000;
@@ -39,9 +39,7 @@ it("large spans and errors are searched, exported, erased, backed up and restore
   });
 
   const file = join(scratchFolder(), "backup");
-  assert.equal((await server.cli(["backup", "--output", file])).code, 0);
+  await succeed(server.cli(["backup", "--output", file]));
   await server.stop();
-  const { code, stdout, stderr } = await run(["restore", file, "--data", scratchFolder(), ...MEMORY]);
-  assert.equal(code, 0, stderr);
-  assert.match(stdout, /spans +14,850/);
+  assert.match(await succeed(run(["restore", file, "--data", scratchFolder(), ...MEMORY])), /spans +14,850/);
 });

@@ -53,6 +53,13 @@ export function run(args, options) {
   return launch(args, options).exited;
 }
 
+/** Awaits a command of `run` or `cli`, which must exit with 0, and gives its standard output. */
+export async function succeed(command) {
+  const { code, stdout, stderr } = await command;
+  assert.equal(code, 0, stdout + stderr);
+  return stdout;
+}
+
 /** Polls until `read` gives something truthy, and returns that. */
 export async function until(read, what = String(read)) {
   for (const deadline = Date.now() + TIMEOUT_MS; Date.now() < deadline; await sleep(25)) {

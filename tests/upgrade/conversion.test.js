@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 import { databaseFor, GIVEN_CLUSTER, queryEach } from "../support/clickhouse.js";
 import { traceId } from "../support/otlp.js";
 import { randomFractions } from "../support/seed.js";
-import { scratchFolder, startServer, until } from "../support/server.js";
+import { scratchFolder, startServer, succeed, until } from "../support/server.js";
 
 const NODE = fileURLToPath(new URL("../../build/tests/clickhouse_node", import.meta.url));
 const SMALL_DISK = process.env.SOAK_SMALL_DISK;
@@ -96,7 +96,7 @@ it("is converted through kills, while spans are sent, sent again and erased", as
       { pod: "p1", "service.name": "shop" },
     ],
   );
-  assert.equal((await server.cli(["verify"])).code, 0);
+  await succeed(server.cli(["verify"]));
   await server.stop();
 });
 

@@ -3,14 +3,14 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { sendEvent } from "../errors/kinds.js";
 import { storeEnvironment } from "../support/clickhouse.js";
-import { run, scratchFolder, startServer } from "../support/server.js";
+import { run, scratchFolder, startServer, succeed } from "../support/server.js";
 import { LONE_FAULTS, MIXED_FAULTS } from "./faults.js";
 
 const BACKUP = fileURLToPath(new URL("fixtures/format5/groups.backup", import.meta.url));
 
 test("a group that was right goes on under the new rules, and one that was mixed doesn't", async () => {
   const data = scratchFolder();
-  assert.equal((await run(["restore", BACKUP, "--data", data], { env: storeEnvironment(data) })).code, 0);
+  await succeed(run(["restore", BACKUP, "--data", data], { env: storeEnvironment(data) }));
   const start = () => startServer({ data, args: ["--retention", "3650d"] });
   await (await start()).stop();
   const server = await start();

@@ -2,11 +2,10 @@
 //
 //   TEST_PROGRAM=path/to/released/spanfold node tests/upgrade/record.js tests/upgrade/fixtures/format5
 
-import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startServer } from "../support/server.js";
+import { startServer, succeed } from "../support/server.js";
 import { answersOf } from "./answers.js";
 import { ADMIN_TOKEN, questionsFor, stock, TENANTS } from "./contents.js";
 
@@ -22,8 +21,7 @@ for (const tenant of TENANTS) {
   const questions = await questionsFor(api, recorded);
   tenants[tenant] = { tokens, answers: await answersOf(api, questions) };
 }
-const backup = await server.cli(["backup", "--output", join(folder, "spanfold.backup")]);
-assert.equal(backup.code, 0, backup.stderr);
+await succeed(server.cli(["backup", "--output", join(folder, "spanfold.backup")]));
 await server.stop();
 
 const withoutOwners = ["--owner=0", "--group=0", "--numeric-owner"];

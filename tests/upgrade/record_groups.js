@@ -5,7 +5,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { sendEvent } from "../errors/kinds.js";
-import { startServer } from "../support/server.js";
+import { startServer, succeed } from "../support/server.js";
 import { LONE_FAULTS, MIXED_FAULTS } from "./faults.js";
 
 const server = await startServer();
@@ -16,6 +16,5 @@ for (const [tenant, events] of [...LONE_FAULTS, ["mixed", MIXED_FAULTS]]) {
   assert.deepEqual(others, []);
   await api.expect("PATCH", `errors/${group.fingerprint}`, { json: { state: "ignored" } });
 }
-const backup = await server.cli(["backup", "--output", join(process.argv[2], "groups.backup")]);
-assert.equal(backup.code, 0, backup.stderr);
+await succeed(server.cli(["backup", "--output", join(process.argv[2], "groups.backup")]));
 await server.stop();

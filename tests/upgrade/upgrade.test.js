@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { GIVEN_CLUSTER, storeEnvironment } from "../support/clickhouse.js";
-import { ANY_PORTS, run, scratchFolder, startServer } from "../support/server.js";
+import { ANY_PORTS, run, scratchFolder, startServer, succeed } from "../support/server.js";
 import { answersOf, assertAnswers } from "./answers.js";
 import { ADMIN_TOKEN, telemetryOf, uploadActivity } from "./contents.js";
 
@@ -82,8 +82,7 @@ for (const format of readdirSync(FIXTURES)) {
 
   test(`a backup of ${format} restores whole`, async () => {
     const data = scratchFolder();
-    const restore = await run(["restore", file("spanfold.backup"), "--data", data], { env: storeEnvironment(data) });
-    assert.equal(restore.code, 0, restore.stderr);
+    await succeed(run(["restore", file("spanfold.backup"), "--data", data], { env: storeEnvironment(data) }));
     await assertWhole(data, record);
   });
 }
