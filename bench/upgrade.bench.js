@@ -6,7 +6,7 @@ import { storeEnvironment } from "../tests/support/clickhouse.js";
 import { startCluster } from "../tests/support/cluster.js";
 import { run as runCommand, scratchFolder, succeed } from "../tests/support/server.js";
 import { answersOf, assertAnswers } from "../tests/upgrade/answers.js";
-import { ADMIN_TOKEN, questionsFor, stock } from "../tests/upgrade/contents.js";
+import { ADMIN_TOKEN, fillTenant, questionsFor } from "../tests/upgrade/contents.js";
 import { diskBytes } from "./support/measure.js";
 import { asQuery, DAY, IN_BULK, lastOf, loadSpans, pickTrace, ragged } from "./support/spans.js";
 
@@ -47,7 +47,7 @@ async function fillRelease({ scale, report, serve, options }) {
 
   const old = await serve({ ...GUARDED, program: options.release, data: open.data });
   const [team, now] = [old.api.as({ tenant: "team" }), Date.now()];
-  const tokens = await stock(team, now);
+  const tokens = await fillTenant(team, now);
   const errors = { path: `errors?${new URLSearchParams(asQuery(load.window))}` };
   const answers = {
     team: await record(team, await questionsFor(team, now)),

@@ -60,7 +60,7 @@ it("only the layout names the span tables", () => {
   );
 });
 
-it("no folder has more files than one job needs", () => {
+it(`no folder has more than ${MOST_FILES} files`, () => {
   const counts = {};
   for (const { path } of files) counts[dirname(path)] = (counts[dirname(path)] ?? 0) + 1;
   assert.deepEqual(

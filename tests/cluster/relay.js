@@ -1,4 +1,4 @@
-// A network between Spanfold and the nodes that the test is in charge of.
+// A TCP proxy between Spanfold and the nodes, in which a test injects faults.
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";

@@ -148,6 +148,8 @@ for (const index of [0, 1]) {
 it("shards send their figures, not their rows", async () => {
   const [api] = apisOf("wide");
   const SPANS = 40_000;
+  // One 8-byte column of one shard's rows.
+  const COLUMN_BYTES = (8 * SPANS) / 2;
   const start = Date.now() - 1_800_000;
   const span = (i) => ({ trace: i + 1, start: start + i * 37.3, duration: i % 100, status: "error", message: "full" });
   await api.send(Array.from({ length: SPANS }, (_, i) => span(i)));
@@ -171,13 +173,12 @@ it("shards send their figures, not their rows", async () => {
     for (const rollups of [{}, { rollups: "off" }]) {
       // The job that settles these errors adds to the nodes' counter now and then, so the least of some calls counts.
       let bytes = Infinity;
-      for (let calls = 0; calls < 30 && bytes >= (8 * SPANS) / 2; calls++) {
+      for (let calls = 0; calls < 30 && bytes >= COLUMN_BYTES; calls++) {
         const before = await sentByNodes();
         await api.get(route, { ...query, ...rollups });
         bytes = Math.min(bytes, (await sentByNodes()) - before);
       }
-      // A single 8-byte column of one shard's rows would be more.
-      assert.ok(bytes < (8 * SPANS) / 2, `${bytes} bytes for ${route} ${JSON.stringify([query, rollups])}`);
+      assert.ok(bytes < COLUMN_BYTES, `${bytes} bytes for ${route} ${JSON.stringify([query, rollups])}`);
     }
   }
 });

@@ -11,7 +11,7 @@ import { startReceiver } from "../alerts/receivers.js";
 import { ALL_TIME, Ledger } from "../support/ledger.js";
 import { randomFractions } from "../support/seed.js";
 import { scratchFolder, startServer, succeed, until } from "../support/server.js";
-import { Errands } from "./errands.js";
+import { OtherWrites } from "./other_writes.js";
 
 const fraction = randomFractions();
 
@@ -42,30 +42,30 @@ async function assertRollupsWhole(server) {
   await succeed(server.cli(["verify"]));
 }
 
-/** Kills a busy server `rounds` times, calls `harm` on what it left, and checks the store after each start. */
-async function crashRepeatedly(t, rounds, harm) {
+/** Kills a busy server `rounds` times, calls `damage` on what it left, and checks the store after each start. */
+async function crashRepeatedly(t, rounds, damage) {
   const ledger = new Ledger();
   const hook = await startReceiver(t);
   const args = ["--alert-interval", "1s", "--receiver", `hook=webhook:${hook.url}`];
   let server = await start(undefined, {}, args);
-  const errands = await Errands.prepare(server);
+  const others = await OtherWrites.prepare(server);
   for (let round = 1; round <= rounds; round++) {
     const load = ledger.load(server.api);
     await load.underWay;
-    const running = errands.run(server);
+    const running = others.run(server);
     await sleep(fraction() * 400);
     await server.kill();
     await Promise.all([load.ended, running]);
-    harm(server.data, round);
+    damage(server.data, round);
 
     server = await start(server.data, {}, args);
     await ledger.assertNothingLost(server.api);
     await ledger.retry(server.api);
     await ledger.assertExact(server.api);
-    await errands.assertExact(server);
+    await others.assertExact(server);
     if (round % 50 === 0 || round === rounds) await assertRollupsWhole(server);
   }
-  await errands.assertEachNotifiedOnce(hook);
+  await others.assertEachNotifiedOnce(hook);
   await server.stop();
   t.diagnostic(`${rounds} rounds, ${ledger.summary()}`);
 }
@@ -73,7 +73,7 @@ async function crashRepeatedly(t, rounds, harm) {
 test("kill -9 under load loses nothing that was acknowledged and doubles nothing", (t) =>
   crashRepeatedly(t, KILLS, () => {}));
 
-test("neither does a power cut, which empties or zeroes every file that was not synced", async (t) => {
+test("a power cut, which empties or zeroes every unsynced file, loses nothing and doubles nothing", async (t) => {
   let lost = 0;
   const cut = (data, round) => {
     const unsynced = filesUnder(data).filter((file) => statSync(file).mtimeMs !== 0);

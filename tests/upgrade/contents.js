@@ -101,7 +101,7 @@ export function uploadActivity(api, table, rows) {
 }
 
 /** Fills the tenant of `api`, and gives the secrets of its tokens. */
-export async function stock(api, now) {
+export async function fillTenant(api, now) {
   for (const [path, options] of telemetryOf(api.tenant, now)) await api.expect("POST", path, options);
   const { groups } = await api.get("errors", { from: "1970-01-01", sort: "count" });
   for (const [index, state] of ["resolved", "ignored"].entries()) {

@@ -7,7 +7,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startServer, succeed } from "../support/server.js";
 import { answersOf } from "./answers.js";
-import { ADMIN_TOKEN, questionsFor, stock, TENANTS } from "./contents.js";
+import { ADMIN_TOKEN, fillTenant, questionsFor, TENANTS } from "./contents.js";
 
 const folder = process.argv[2];
 mkdirSync(folder, { recursive: true });
@@ -17,7 +17,7 @@ const server = await startServer({ token: ADMIN_TOKEN, args: ["--admin-token", A
 const tenants = {};
 for (const tenant of TENANTS) {
   const api = server.api.as({ tenant });
-  const tokens = await stock(api, recorded);
+  const tokens = await fillTenant(api, recorded);
   const questions = await questionsFor(api, recorded);
   tenants[tenant] = { tokens, answers: await answersOf(api, questions) };
 }

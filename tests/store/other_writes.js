@@ -1,4 +1,5 @@
-// Numbered writes of every kind but spans. As the ledger does, it notes which were acknowledged, and holds a server to that.
+// Numbered writes of every kind but spans, and the check that each acknowledged one is stored once. For spans, see
+// support/ledger.js.
 
 import assert from "node:assert/strict";
 import { putRule } from "../alerts/receivers.js";
@@ -46,25 +47,25 @@ const KINDS = {
   },
 };
 
-export class Errands {
+const apiOf = (server) => server.api.as({ tenant: "others" });
+
+export class OtherWrites {
   #count = 0;
   #inDoubt = new Set();
 
   /** Each error group is to reach the receiver `hook`. */
   static async prepare(server) {
     const rule = { on: "errors", by: "fingerprint", above: 0, window: "24h", receiver: "hook" };
-    await putRule(Errands.#apiOf(server), "each group", rule);
-    return new Errands();
+    await putRule(apiOf(server), "each group", rule);
+    return new OtherWrites();
   }
-
-  static #apiOf = (server) => server.api.as({ tenant: "errands" });
 
   /** Writes the next number of each kind, as far as the server lasts. */
   run(server) {
     const n = ++this.#count;
     return Promise.all(
       Object.entries(KINDS).map(([kind, { write }]) =>
-        write(Errands.#apiOf(server), n).catch((error) => {
+        write(apiOf(server), n).catch((error) => {
           if (error instanceof assert.AssertionError) throw error;
           this.#inDoubt.add(kind);
         }),
@@ -74,7 +75,7 @@ export class Errands {
 
   /** Writes again what was never acknowledged. Each number must then be there once. */
   async assertExact(server) {
-    const api = Errands.#apiOf(server);
+    const api = apiOf(server);
     const all = Array.from({ length: this.#count }, (_, i) => i + 1);
     for (const [kind, { write, list }] of Object.entries(KINDS)) {
       if (this.#inDoubt.delete(kind)) await write(api, this.#count);
