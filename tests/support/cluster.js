@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 import { queryEach } from "./clickhouse.js";
 import { scratchFolder, until } from "./server.js";
 
-const PROGRAM = fileURLToPath(new URL("../../build/tests/clickhouse_node", import.meta.url));
+export const NODE_PROGRAM = fileURLToPath(new URL("../../build/tests/clickhouse_node", import.meta.url));
 const HOST = "127.0.0.1";
 const USER = "spanfold";
 const CLUSTER = "shards";
@@ -90,7 +90,7 @@ class Node {
       "log-level": "fatal",
     };
     const args = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
-    this.process = spawn(PROGRAM, args, { env: { TZ: "UTC" }, stdio: ["ignore", "ignore", "inherit"] });
+    this.process = spawn(NODE_PROGRAM, args, { env: { TZ: "UTC" }, stdio: ["ignore", "ignore", "inherit"] });
     // A node must not keep a test file running after a failed assertion. It ends with its starter.
     this.process.unref();
     this.exited = once(this.process, "exit");

@@ -6,13 +6,13 @@ import { rmSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { databaseFor, GIVEN_CLUSTER, queryEach } from "../support/clickhouse.js";
+import { NODE_PROGRAM } from "../support/cluster.js";
 import { traceId } from "../support/otlp.js";
 import { randomFractions } from "../support/seed.js";
 import { scratchFolder, startServer, succeed, until } from "../support/server.js";
 
-const NODE = fileURLToPath(new URL("../../build/tests/clickhouse_node", import.meta.url));
+const KILLS = Number(process.env.SOAK_KILLS ?? 4);
 const SMALL_DISK = process.env.SOAK_SMALL_DISK;
 const SPANS = 240_000;
 const FIRST_START = Date.now() - 4 * 86_400_000;
@@ -46,13 +46,13 @@ async function oldStore(data = scratchFolder()) {
   } else {
     const engine = join(data, "engine");
     const args = ["--path", engine, "--config-file", join(engine, "config.xml"), "--query", oldRows("spanfold")];
-    assert.match(String(spawnSync(NODE, args).stderr), /the node ended/);
+    assert.match(String(spawnSync(NODE_PROGRAM, args).stderr), /the node ended/);
   }
   return data;
 }
 
-/** The count of all spans, which must be whole unless the reply says that it isn't. */
-async function countUnlessConverting(api, whole) {
+/** Also checks the count of all spans: it is `whole` once they are converted, and never more. */
+async function isConverted(api, whole) {
   const { total, meta } = await api.get("facets", WINDOW);
   assert.ok(meta.unconverted_days ? total <= whole : total === whole, `${total} of ${whole}`);
   return !meta.unconverted_days;
@@ -65,14 +65,10 @@ it("is converted through kills, while spans are sent, sent again and erased", as
   const { stderr } = await server.cli(["facets", "--from", WINDOW.from]);
   assert.match(stderr, /still being converted/);
   assert.equal((await server.api.request("GET", "export", { query: WINDOW })).status, 503);
-  assert.equal((await server.api.post("erase", { user: "u7" })).rows.spans >= SPANS / 1000, true);
+  assert.ok((await server.api.post("erase", { user: "u7" })).rows.spans >= SPANS / 1000);
 
   let whole = SPANS - SPANS / 1000;
-  for (
-    let round = 0;
-    round < Number(process.env.SOAK_KILLS ?? 4) && !(await countUnlessConverting(server.api, whole));
-    round++
-  ) {
+  for (let round = 0; round < KILLS && !(await isConverted(server.api, whole)); round++) {
     await server.api.send([
       spanNumber(1000 * round),
       spanNumber(SPANS - 1000 + 10 + round),
@@ -83,7 +79,7 @@ it("is converted through kills, while spans are sent, sent again and erased", as
     await server.kill();
     server = await startServer({ data });
   }
-  await until(() => countUnlessConverting(server.api, whole));
+  await until(() => isConverted(server.api, whole));
 
   const { api } = server;
   assert.equal((await api.get("facets", { ...WINDOW, "attr.user.id": "u7" })).total, 0);
@@ -111,10 +107,10 @@ it(
     const server = await startServer({ data });
     await until(() => server.output.stderr.includes("no room for a copy"));
     await server.api.send([spanNumber(SPANS)]);
-    assert.equal(await countUnlessConverting(server.api, SPANS + 1), false);
+    assert.equal(await isConverted(server.api, SPANS + 1), false);
 
     rmSync(filler);
-    await until(() => countUnlessConverting(server.api, SPANS + 1));
+    await until(() => isConverted(server.api, SPANS + 1));
     await server.stop();
     rmSync(data, { recursive: true });
   },
