@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { putRule, recentSpans, startReceiver } from "../tests/alerts/receivers.js";
 import { cpuSeconds, settle } from "./support/measure.js";
-import { DAY, loadSpans } from "./support/spans.js";
+import { DAY } from "./support/queries.js";
+import { loadSpans } from "./support/spans.js";
 
 export const about = "100 rules on 20M spans in a day, at the default interval";
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { cpuSeconds, settle, timeCalls } from "./support/measure.js";
-import { asQuery, DAY, HOUR, loadSpans, timeRoute } from "./support/spans.js";
+import { asQuery, DAY, HOUR, timeRoute } from "./support/queries.js";
+import { loadSpans } from "./support/spans.js";
 
 export const about = "20M spans in a day: services, the map and what differs, beside the facets";
 

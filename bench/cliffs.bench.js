@@ -1,5 +1,6 @@
 import { diskBytes, peakMiB } from "./support/measure.js";
-import { DAY, lastOf, loadSpans, timeOneTrace, timeRoute } from "./support/spans.js";
+import { DAY, lastOf, timeOneTrace, timeRoute } from "./support/queries.js";
+import { loadSpans } from "./support/spans.js";
 
 export const about = "3M spans in a day: as usual, and with many names, tenants or resources, or a large resource";
 

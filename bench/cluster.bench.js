@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { databaseFor, queryEach } from "../tests/support/clickhouse.js";
 import { startCluster } from "../tests/support/cluster.js";
 import { cpuSeconds, peakMiB, settle, timeCalls } from "./support/measure.js";
-import { asQuery, HOUR, lastOf, loadSpans, pickTrace, ragged } from "./support/spans.js";
+import { HOUR, lastOf, pickTrace, timeRoute } from "./support/queries.js";
+import { loadSpans } from "./support/spans.js";
 
 export const about = "4M spans in an hour on two shards: what each process spends, with and without `--sole-writer`";
 
@@ -31,7 +32,7 @@ export async function run(context) {
   report.add("A node's memory at the peak", Math.max(...cluster.nodes.map((node) => peakMiB(node.process.pid))), "MiB");
   assert.equal((await server.api.get("facets", { from: "now-2h" })).total, load.spans);
   for (const route of ["traces", "facets", "timeseries"]) {
-    report.add(`\`${route}\``, await timeCalls(20, (i) => server.api.get(route, asQuery(ragged(load.window, i)))));
+    report.add(`\`${route}\``, await timeRoute(server.api, route, load.window));
   }
   report.add("One trace", await timeCalls(50, (i) => server.api.get(`traces/${pickTrace(load, i)}`)));
   await server.stop();

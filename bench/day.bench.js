@@ -1,6 +1,7 @@
 import { fillLayouts, PLAIN, ROLLED_UP } from "./layouts/layouts.js";
 import { peakMiB, resetPeakMemory, summarize } from "./support/measure.js";
-import { ask, DAY, IN_BULK, lastOf, loadSpans, mergeClosedDays, timeRoute } from "./support/spans.js";
+import { ask, DAY, lastOf, timeRoute } from "./support/queries.js";
+import { IN_BULK, loadSpans, mergeClosedDays } from "./support/spans.js";
 
 export const about = "the list over a day of 62M spans, beside the Collector's layout (a) and the usual rollups (b)";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { sendErrors } from "./support/errors.js";
 import { cpuSeconds, diskBytes, peakMiB, resetPeakMemory, settle, timeCalls } from "./support/measure.js";
-import { asQuery, DAY, lastOf, ragged } from "./support/spans.js";
+import { asQuery, DAY, lastOf, ragged } from "./support/queries.js";
 
 export const about = "2M errors in a day, in 500,000 groups, from 200,000 users: two passes against the single query";
 

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { launch, scratchFolder } from "../tests/support/server.js";
 import { cpuSeconds, peakMiB, timeCalls } from "./support/measure.js";
-import { asQuery, HOUR, lastOf, loadSpans, pickTrace } from "./support/spans.js";
+import { asQuery, HOUR, lastOf, pickTrace } from "./support/queries.js";
+import { loadSpans } from "./support/spans.js";
 
 export const about = "1M spans out to Parquet and OTLP JSON and back in: size, CPU and memory";
 

@@ -1,6 +1,7 @@
 import { fillLayouts, PLAIN, ROLLED_UP } from "./layouts/layouts.js";
 import { measureFilters } from "./support/filters.js";
-import { DAY, HOUR, IN_BULK, lastOf, loadSpans, mergeClosedDays, timeOneTrace, timeRoute } from "./support/spans.js";
+import { DAY, HOUR, lastOf, timeOneTrace, timeRoute } from "./support/queries.js";
+import { IN_BULK, loadSpans, mergeClosedDays } from "./support/spans.js";
 
 export const about = "100M spans in 30 days: facets beside (a) and (b), and the cost of history";
 

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { filtersFor, VIEWS } from "./support/filters.js";
 import { askLogsql } from "./support/logsql.js";
 import { diskBytes, geometricMean, timeInTurns } from "./support/measure.js";
-import { ask, DAY, lastOf, loadSpans, pickTrace, ragged } from "./support/spans.js";
+import { ask, DAY, lastOf, pickTrace, ragged } from "./support/queries.js";
+import { loadSpans } from "./support/spans.js";
 
 export const about = "20M spans in a day, beside the VictoriaTraces that the --peer options name";
 export const needsPeer = true;

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <future>
-#include <limits>
 #include <thread>
 #include <vector>
 
@@ -38,7 +37,6 @@ struct Plan {
   bool own_resources = number("ownResources") != 0;
   std::string padding = noise(number("resourceBytes"));
   std::chrono::microseconds pause{number("pauseMicros")};
-  std::chrono::seconds time_limit{number("seconds")};
 
   size_t number(std::string_view key) const { return given.at(key).to_number<size_t>(); }
   Timestamp time(std::string_view key) const { return Timestamp(std::chrono::milliseconds(number(key))); }
@@ -87,7 +85,7 @@ json::array send_requests(const Plan& plan, std::atomic<size_t>& next, Clock::ti
   }
 
   json::array sent;
-  for (size_t request = next++; request < plan.requests && Clock::now() < began + plan.time_limit; request = next++) {
+  for (size_t request = next++; request < plan.requests; request = next++) {
     RequestWriter sink(plan);
     demo::Shop shop(request, {.even_load = true, .span_names = plan.span_names});
     const size_t spans = shop.generate(plan.window_of(request), plan.traces_per_request, sink);

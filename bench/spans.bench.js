@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { measureFilters } from "./support/filters.js";
 import { diskBytes, peakMiB, timeCalls } from "./support/measure.js";
-import { ask, DAY, HOUR, lastOf, loadSpans, sendSpans, timeOneTrace, timeRoute } from "./support/spans.js";
+import { ask, DAY, HOUR, lastOf, timeOneTrace, timeRoute } from "./support/queries.js";
+import { loadSpans, sendSpans } from "./support/spans.js";
 
 export const about =
   "20M spans in a day: ingest, disk, queries with and without rollups, under filters, and during ingest";

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { cpuSeconds, peakMiB, summarize, timeCalls } from "./support/measure.js";
-import { DAY, lastOf, loadSpans, MINUTE, pickTrace, sendSpans, timeOneTrace } from "./support/spans.js";
+import { DAY, lastOf, MINUTE, pickTrace, timeOneTrace } from "./support/queries.js";
+import { loadSpans, sendSpans } from "./support/spans.js";
 
 export const about = "a small team's server: 1M spans, then 5,000 a second in requests of 500";
 export const usual = true;

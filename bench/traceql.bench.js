@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { geometricMean, timeInTurns } from "./support/measure.js";
-import { ask, HOUR, lastOf, loadSpans, ragged } from "./support/spans.js";
+import { ask, HOUR, lastOf, ragged } from "./support/queries.js";
+import { loadSpans } from "./support/spans.js";
 
 export const about = "5M spans in an hour: TraceQL beside its native form, and beside the Tempo that --peer-url names";
 

@@ -8,7 +8,8 @@ import { run as runCommand, scratchFolder, succeed } from "../tests/support/serv
 import { answersOf, assertAnswers } from "../tests/upgrade/answers.js";
 import { ADMIN_TOKEN, fillTenant, questionsFor } from "../tests/upgrade/contents.js";
 import { diskBytes } from "./support/measure.js";
-import { asQuery, DAY, IN_BULK, lastOf, loadSpans, pickTrace, ragged } from "./support/spans.js";
+import { asQuery, DAY, lastOf, pickTrace, ragged } from "./support/queries.js";
+import { IN_BULK, loadSpans } from "./support/spans.js";
 
 export const about = "20M spans in a day from the --release: upgraded in place and restored, on both engines";
 export const needsPeer = true;

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runProgram, summarize } from "../support/measure.js";
-import { ragged } from "../support/spans.js";
+import { ragged } from "../support/queries.js";
 
 const within = (column, { from, to }) => `${column} >= fromUnixTimestamp64Milli(${from}) AND
   ${column} < fromUnixTimestamp64Milli(${to})`;

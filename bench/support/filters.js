@@ -1,7 +1,6 @@
 // Times each view under the filters that people type first.
 
-import { timeCalls } from "./measure.js";
-import { ask, asQuery } from "./spans.js";
+import { asQuery, timeRoute } from "./queries.js";
 
 export const VIEWS = {
   facets: ["facets", {}],
@@ -33,7 +32,7 @@ export async function filtersFor(api, window) {
 }
 
 export async function measureFilters({ api }, window, report) {
-  const time = (route, query) => timeCalls(7, (i) => ask(api, route, window, i, query));
+  const time = (route, query) => timeRoute(api, route, window, query, 7);
   const [shared, own] = await filtersFor(api, window);
   const plain = {};
   for (const [view, [route, query]] of Object.entries(VIEWS)) {

@@ -4,11 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
-import { cpuSeconds, runProgram, settle, summarize, timeCalls } from "./measure.js";
-
-export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
+import { cpuSeconds, runProgram, settle, summarize } from "./measure.js";
 
 /** Fills a large store sooner than the workload's requests would. Not for measuring ingest. */
 export const IN_BULK = { spansPerRequest: 25_000, connections: 8 };
@@ -17,7 +13,7 @@ const SPANS_A_TRACE = 8;
 
 /**
  * Sends about `spans` spans, evenly spread over `window` (in milliseconds), oldest first. `rate` holds it to so many
- * spans a second, and `seconds` cuts it short. Requests go to `tenants` in turn, and `spanNames` is demo::Shop's.
+ * spans a second. Requests go to `tenants` in turn, and `spanNames` is demo::Shop's.
  * `ownResources` gives each span a resource of its own, and `resourceBytes` adds so many to every resource.
  * Gives the first tenant's `traceIds`, one from each request.
  */
@@ -34,7 +30,6 @@ export async function sendSpans(url, { spans, window, spansPerRequest = 1000, ra
     spanNames: 0,
     ownResources: 0,
     resourceBytes: 0,
-    seconds: DAY / 1000,
     ...rest,
   });
   const sum = (field) => requests.reduce((total, request) => total + request[field], 0);
@@ -61,28 +56,3 @@ export async function mergeClosedDays({ url, pid }) {
   assert.equal(reply.statusCode, 200, await text(reply));
   await settle(pid);
 }
-
-/** The stretch of `length` that ended at the last whole minute. */
-export function lastOf(length) {
-  const to = Date.now() - (Date.now() % MINUTE);
-  return { from: to - length, to };
-}
-
-/** The `i`th of many windows within `window`, nearly as long, with both edges off every bucket's. */
-export function ragged({ from, to }, i) {
-  const inset = (prime) => ((i + 1) * prime) % Math.min(HOUR, (to - from) / 20);
-  return { from: Math.round(from + inset(1_299_709)), to: Math.round(to - inset(1_046_527)) };
-}
-
-export const asQuery = ({ from, to }) => ({ from: new Date(from).toISOString(), to: new Date(to).toISOString() });
-
-/** Asks a route about the `i`th ragged window. */
-export const ask = (api, route, window, i, query) => api.get(route, { ...asQuery(ragged(window, i)), ...query });
-
-export const timeRoute = (api, route, window, query, count = 20) =>
-  timeCalls(count, (i) => ask(api, route, window, i, query));
-
-export const timeOneTrace = (api, load) => timeCalls(200, (i) => api.get(`traces/${pickTrace(load, i)}`));
-
-/** The `i`th of many ids from all over a load. */
-export const pickTrace = ({ traceIds }, i) => traceIds[(i * 7919) % traceIds.length];
