@@ -2,12 +2,13 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Session, startPostgres } from "../tests/support/postgres.js";
-import { cpuSeconds, diskBytes, percentile, settle, timeCalls } from "./support/measure.js";
+import { succeed } from "../tests/support/server.js";
+import { cpuSeconds, diskBytes, percentile, secondsFor, settle, timeCalls } from "./support/measure.js";
+import { DAY } from "./support/queries.js";
 
 export const about = "10M events beside an indexed PostgreSQL: the copy, disk, queries and the trigger's cost";
 
 const END = Date.UTC(2026, 0, 15);
-const DAY = 86_400_000;
 const ZONE = "Europe/Berlin";
 
 /** It holds all its data in memory, as Spanfold does through the page cache. */
@@ -97,12 +98,7 @@ export async function run({ scale, report, serve }) {
   await session.run(read("support/activity.sql"));
 
   const server = await serve();
-  const sync = async (...words) => {
-    const began = performance.now();
-    const { code, stderr } = await server.cli(["sync", ...words, "--postgres", postgres.dsn()]);
-    assert.equal(code, 0, stderr);
-    return (performance.now() - began) / 1000;
-  };
+  const sync = (...words) => secondsFor(() => succeed(server.cli(["sync", ...words, "--postgres", postgres.dsn()])));
   await sync("install");
   report.add("The first copy", events / (await sync("run", "--once")), "rows a second", { atLeast: 200_000 });
   // A month is merged once it has rested for ten seconds.

@@ -6,7 +6,7 @@ import { ask, DAY, lastOf, pickTrace, ragged } from "./support/queries.js";
 import { loadSpans } from "./support/spans.js";
 
 export const about = "20M spans in a day, beside the VictoriaTraces that the --peer options name";
-export const needsPeer = true;
+export const onlyByName = true;
 
 const [POD, DATABASE, RARE] = ["a pod", "`attr.db.namespace`", "a rare user"];
 const ROWS = {

@@ -1,10 +1,10 @@
 // Runs the benchmarks that it is given by name, and prints their figures as Markdown.
 //
 // A benchmark is a file NAME.bench.js that exports:
-//   about    one line for --help
-//   usual    true if it belongs to the run without names, which must take under 10 minutes
-//   needsPeer  true if it runs only by name, with another program
-//   run      async ({scale, report, serve, options}) => void
+//   about       one line for --help
+//   usual       true if it belongs to the run without names, which must take under 10 minutes
+//   onlyByName  true if --large leaves it out, since it needs another program
+//   run         async ({scale, report, serve, options}) => void
 // It multiplies its sizes by `scale`, starts servers with `serve`, and hands figures to `report` (support/report.js).
 
 import { readdirSync } from "node:fs";
@@ -54,7 +54,7 @@ if (options.help || !names.every((name) => benchmarks.has(name))) {
 const serve = ({ args = [], ...rest } = {}) => startServer({ args: [...args, ...options["serve-flag"]], ...rest });
 const report = new Report(`${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB`);
 for (const [name, benchmark] of benchmarks) {
-  if (names.length ? !names.includes(name) : !benchmark.usual && (!options.large || benchmark.needsPeer)) continue;
+  if (names.length ? !names.includes(name) : !benchmark.usual && (!options.large || benchmark.onlyByName)) continue;
   report.begin(name, benchmark.about);
   await benchmark.run({ scale: Number(options.scale), report, serve, options });
   if (options.json) report.save(options.json);

@@ -7,20 +7,14 @@ import { startCluster } from "../tests/support/cluster.js";
 import { run as runCommand, scratchFolder, succeed } from "../tests/support/server.js";
 import { answersOf, assertAnswers } from "../tests/upgrade/answers.js";
 import { ADMIN_TOKEN, fillTenant, questionsFor } from "../tests/upgrade/contents.js";
-import { diskBytes } from "./support/measure.js";
+import { diskBytes, secondsFor } from "./support/measure.js";
 import { asQuery, DAY, lastOf, pickTrace, ragged } from "./support/queries.js";
 import { IN_BULK, loadSpans } from "./support/spans.js";
 
 export const about = "20M spans in a day from the --release: upgraded in place and restored, on both engines";
-export const needsPeer = true;
+export const onlyByName = true;
 
 const GUARDED = { token: ADMIN_TOKEN, args: ["--admin-token", ADMIN_TOKEN] };
-
-async function secondsFor(work) {
-  const began = performance.now();
-  await work();
-  return (performance.now() - began) / 1000;
-}
 
 function questionsAbout(load) {
   const filters = ["", "&service=checkout", "&error=true", "&attr.db.namespace=shop", "&min_duration=300ms"];

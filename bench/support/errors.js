@@ -1,5 +1,7 @@
 // Makes up a site's errors, no two with the same message, and sends them as OTLP logs for the server to group.
 
+import { keyValues } from "../../tests/support/otlp.js";
+
 const EVENTS_A_REQUEST = 5000;
 const CONNECTIONS = 4;
 
@@ -18,8 +20,6 @@ function chance(event, purpose) {
   return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
 }
 
-const attributes = (object) => Object.entries(object).map(([key, stringValue]) => ({ key, value: { stringValue } }));
-
 /** Every group gets one event, evenly over the window. The other events go to the groups by Zipf's law. */
 function groupOf(event, { events, groups }) {
   const inTurn = Math.floor((event * groups) / events);
@@ -34,7 +34,7 @@ function logRecord(event, plan) {
   const script = "https://cdn.shop.example/assets";
   return {
     timeUnixNano: `${window.from + Math.floor(((window.to - window.from) * event) / events)}000000`,
-    attributes: attributes({
+    attributes: keyValues({
       "exception.type": TYPES[group % TYPES.length],
       "exception.message": `Couldn't load order ${event} after ${pick(9000, 1)} ms`,
       "exception.stacktrace": `at load${group} (${script}/cart-41d8a0b7.js:${pick(900, 2)}:17)
@@ -56,7 +56,7 @@ export async function sendErrors(api, plan) {
       next = Math.min(next + EVENTS_A_REQUEST, plan.events);
       const logRecords = Array.from({ length: next - first }, (_, i) => logRecord(first + i, plan));
       const release = `5.${Math.floor((10 * first) / plan.events)}.0`;
-      const resource = { attributes: attributes({ "service.name": "storefront", "service.version": release }) };
+      const resource = { attributes: keyValues({ "service.name": "storefront", "service.version": release }) };
       await api.post("/v1/logs", { resourceLogs: [{ resource, scopeLogs: [{ logRecords }] }] });
     }
   };

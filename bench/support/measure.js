@@ -33,6 +33,12 @@ export async function timeInTurns(count, calls) {
   return times.map(summarize);
 }
 
+export async function secondsFor(work) {
+  const began = performance.now();
+  await work();
+  return (performance.now() - began) / 1000;
+}
+
 /** User and system time of all its threads so far. */
 export function cpuSeconds(pid) {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1).split(" ");
