@@ -10,6 +10,7 @@
 #include "store/rollups/tiers.h"
 #include "store/tables.h"
 #include "store/upkeep/verify.h"
+#include "support/eventually.h"
 #include "support/seed.h"
 #include "support/test_store.h"
 #include "traces/layout/span_batch.h"
@@ -45,10 +46,7 @@ class OwnStore : public testing::Test {
   fs::path directory() const { return place_->options().directory; }
   fs::path scratch(std::string_view name) const { return scratch_.path() / name; }
 
-  std::string text(const std::string& sql) {
-    const std::string bytes = store().engine().run({.sql = sql, .format = "TSVRaw"}).bytes;
-    return bytes.substr(0, bytes.rfind('\n'));
-  }
+  std::string text(const std::string& sql) { return query_text(store().engine(), sql); }
 
   // One part of `count` spans, a millisecond apart.
   void add_spans(Timestamp start, uint64_t count, const Tenant& owner = {}, Attributes attributes = {},
@@ -121,11 +119,6 @@ class OwnStore : public testing::Test {
                                   finding.repaired ? " repaired" : ""));
     }
     return lines;
-  }
-
-  static bool eventually(const std::function<bool()>& holds) {
-    for (int tries = 0; tries < 1200 && !holds(); ++tries) sleep_for(100ms, {});
-    return holds();
   }
 
  private:

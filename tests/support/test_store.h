@@ -107,10 +107,12 @@ inline void run_on_shards(const std::string& sql) {
 }
 
 // A query's rows as lines of tab-separated text.
-inline std::string query_text(const std::string& sql) {
-  std::string text = test_store().engine().run({.sql = sql, .format = "TSVRaw"}).bytes;
+inline std::string query_text(engine::Engine& target, const std::string& sql) {
+  std::string text = target.run({.sql = sql, .format = "TSVRaw"}).bytes;
   if (text.ends_with('\n')) text.pop_back();
   return text;
 }
+
+inline std::string query_text(const std::string& sql) { return query_text(test_store().engine(), sql); }
 
 }  // namespace spanfold

@@ -2,15 +2,16 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <thread>
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include "base/periodic.h"
 #include "engine/block.h"
 #include "engine/embedded/embedded.h"
 #include "model/tenant.h"
 #include "support/disk_shim.h"
+#include "support/eventually.h"
 #include "support/seed.h"
 #include "support/test_store.h"
 
@@ -58,10 +59,7 @@ class Guards : public testing::Test {
 
   void restart() { engine_.reset(); }
 
-  std::string text(const std::string& sql) {
-    const std::string bytes = engine().run({.sql = sql, .format = "TSVRaw"}).bytes;
-    return bytes.substr(0, bytes.rfind('\n'));
-  }
+  std::string text(const std::string& sql) { return query_text(engine(), sql); }
 
   void insert_part() {
     Noise noise;
@@ -158,7 +156,7 @@ TEST_F(Guards, ACancelledMergeEndsAndLaterOnesRun) {
     const std::jthread merging([&](const std::stop_token& stop) {
       EXPECT_THROW(engine().run({.sql = "OPTIMIZE TABLE noise FINAL", .cancel = stop}), Error);
     });
-    while (text("SELECT count() FROM system.merges") == "0") sleep_for(std::chrono::milliseconds(20), {});
+    ASSERT_TRUE(eventually([&] { return text("SELECT count() FROM system.merges") != "0"; }));
   }
   EXPECT_EQ(text("SELECT max(level) FROM system.parts WHERE table = 'noise'"), "0");
   text("ALTER TABLE noise DROP INDEX slow");

@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
-#include "base/periodic.h"
 #include "engine/rows.h"
+#include "support/eventually.h"
 #include "support/test_store.h"
 
 namespace spanfold::engine {
@@ -96,12 +96,10 @@ TEST_F(Remote, CancellingEndsTheQueryOnTheServer) {
   auto running = std::async(std::launch::async, [&, token = cancel.get_token()] {
     engine().run({.sql = fmt::format("{}, log_comment = '' {}", kEndless, mark), .cancel = token});
   });
-  while (!is_running(mark) && running.wait_for(20ms) != std::future_status::ready) {
-  }
+  EXPECT_TRUE(eventually([&] { return is_running(mark) || running.wait_for(0s) == std::future_status::ready; }));
   cancel.request_stop();
   EXPECT_THAT([&] { running.get(); }, ThrowsMessage<Error>(HasSubstr("cancelled")));
-  for (int tries = 0; tries < 1000 && is_running(mark); ++tries) sleep_for(50ms, {});
-  EXPECT_FALSE(is_running(mark));
+  EXPECT_TRUE(eventually([&] { return !is_running(mark); }));
 }
 
 TEST_F(Remote, AQueryPastItsTimeSaysSo) {
