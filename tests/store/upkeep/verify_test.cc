@@ -1,9 +1,30 @@
+#include "store/upkeep/verify.h"
+
 #include "store/own_store.h"
 #include "store/rollups/backfill.h"
 #include "store/rollups/comparison.h"
 
 namespace spanfold::store {
 namespace {
+
+// As a power cut can leave it: of the right size.
+void fill_with_zeros(const fs::path& file) {
+  const uintmax_t size = fs::file_size(file);
+  fs::resize_file(file, 0);
+  fs::resize_file(file, size);
+}
+
+// Each as `problem rollup`, and ` repaired`.
+std::vector<std::string> summary(const std::vector<Finding>& findings) {
+  std::vector<std::string> lines;
+  lines.reserve(findings.size());
+  for (const Finding& finding : findings) {
+    lines.push_back(fmt::format("{} {}{}", kProblemNames[std::to_underlying(finding.problem)],
+                                finding.rollup.empty() ? public_name_of(finding.table) : finding.rollup,
+                                finding.repaired ? " repaired" : ""));
+  }
+  return lines;
+}
 
 class Verify : public EmbeddedStore {
  protected:
