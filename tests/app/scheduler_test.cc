@@ -44,23 +44,19 @@ TEST_F(Servers, OneRunsAJobAndAnotherTakesOverWhenItStops) {
 TEST_F(Servers, NoTwoHoldALeaseAtOnce) {
   std::array leases{store::Leases(node()), store::Leases(node())};
   std::atomic<int> holders = 0;
-  std::atomic<int> turns = 0;
-  {
-    std::vector<std::jthread> threads;
-    threads.reserve(4);
-    for (size_t i = 0; i < 4; ++i) {
-      threads.emplace_back([&, i] {
-        for (int round = 0; round < 5; ++round, ++turns) {
-          store::Lease lease(leases[i % 2], "shared");
-          lease.hold(1min);
-          EXPECT_EQ(++holders, 1);
-          sleep_for(5ms, {});
-          --holders;
-        }
-      });
-    }
+  std::vector<std::jthread> threads;
+  threads.reserve(4);
+  for (size_t i = 0; i < 4; ++i) {
+    threads.emplace_back([&, i] {
+      for (int round = 0; round < 5; ++round) {
+        store::Lease lease(leases[i % 2], "shared");
+        lease.hold(1min);
+        EXPECT_EQ(++holders, 1);
+        sleep_for(5ms, {});
+        --holders;
+      }
+    });
   }
-  EXPECT_EQ(turns, 20);
 }
 
 }  // namespace

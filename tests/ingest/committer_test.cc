@@ -125,9 +125,14 @@ TEST(Committer, OfAGroupThatFailsOnlyTheCauseIsRefused) {
   std::vector<std::optional<Fault>> faults;
   {
     // While the first commit is answered, the others gather into one group.
+    std::latch answering(1);
     std::latch gathered(1);
     Committer committer(test_store());
-    committer.submit(delivery_of(bystander, {numbered_span(0)}), [&](const Outcome&) { gathered.wait(); });
+    committer.submit(delivery_of(bystander, {numbered_span(0)}), [&](const Outcome&) {
+      answering.count_down();
+      gathered.wait();
+    });
+    answering.wait();
     for (uint64_t number = 1; const Tenant& tenant : {bystander, unstorable, unlucky, bystander}) {
       committer.submit(delivery_of(tenant, {numbered_span(number++)}), [&](const Outcome& outcome) {
         faults.push_back(outcome ? std::nullopt : std::optional(outcome.error().fault()));
