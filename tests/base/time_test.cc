@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "base/size.h"
-
 namespace spanfold {
 namespace {
 
@@ -47,13 +45,6 @@ TEST(Duration, FormatsForPeople) {
   EXPECT_EQ(format_duration(1250ms), "1.25s");
   EXPECT_EQ(format_duration(340us), "340µs");
   EXPECT_EQ(format_duration(0ns), "0ns");
-}
-
-TEST(Size, TellsBinaryFromDecimalUnits) {
-  EXPECT_EQ(parse_size("1.5GiB"), 3 * kGiB / 2);
-  EXPECT_EQ(parse_size("2g"), 2 * kGiB);
-  EXPECT_EQ(parse_size("20 MB"), 20'000'000);
-  EXPECT_FALSE(parse_size("lots"));
 }
 
 }  // namespace

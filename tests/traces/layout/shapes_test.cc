@@ -161,13 +161,6 @@ TEST_F(Shapes, ASpanWithoutItsShapeIsFoundAndNeverShownBare) {
   expect_all_as_sent();
 }
 
-TEST(Sampling, AThresholdGivesTheAdjustedCount) {
-  EXPECT_EQ(adjusted_count("vendor=1, ot=rv:12;th:c"), 4);
-  EXPECT_EQ(adjusted_count("ot=th:8"), 2);
-  for (const char* state : {"", "ot=th:0", "ot=th:", "ot=th:xyz", "not=th:8", "ot=th:800000000000000"})
-    EXPECT_EQ(adjusted_count(state), 1) << state;
-}
-
 TEST_F(Shapes, OneThatArrivesAfterThePlanFailsANegation) {
   send(1, 1, [](uint64_t) { return Sent{{{"db", "shop"}}, {{"pod", "a"}}}; });
   store::Reader reader(test_store(), tenant_);

@@ -1,43 +1,16 @@
+#include "formats/sentry/sentry.h"
+
 #include <string>
-#include <vector>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "base/error.h"
 #include "base/json.h"
-#include "formats/otlp/logs.h"
-#include "formats/sentry/sentry.h"
-#include "model/attribute_json.h"
+#include "formats/reported.h"
 
 namespace spanfold::formats {
 namespace {
-
-// Each event as JSON.
-struct Reported : ErrorSink, LogSink, SpanSink {
-  void set_origin(const Origin&) override {}
-  void add(const Span&) override {}
-
-  void add(const LogRecord& record, const Origin& origin) override {
-    Arena arena;
-    add(error_of(record, arena).value(), origin);
-  }
-
-  void add(const ErrorEvent& event, const Origin& origin) override {
-    events.push_back({{"time", format_time(event.time)},
-                      {"type", event.type},
-                      {"message", event.message},
-                      {"stack", event.stack},
-                      {"fingerprint", event.fingerprint},
-                      {"id", event.sender_id},
-                      {"span", event.span_id.hex()},
-                      {"attributes", to_plain_json(event.attributes)},
-                      {"resource", to_plain_json(origin.resource)}});
-  }
-
-  std::vector<json::object> events;
-  Tally tally;
-};
 
 json::object sentry_event(std::string event) {
   std::erase(event, '\n');
@@ -92,28 +65,6 @@ TEST(Sentry, NamesWhatItCannotRead) {
     Reported reported;
     EXPECT_THAT([&] { decode_sentry_envelope(envelope, {reported, reported, reported.tally, 1}); },
                 testing::ThrowsMessage<Error>(testing::HasSubstr(cause)));
-  }
-}
-
-TEST(OtlpLogs, KeepsErrorsAndCountsTheRest) {
-  Reported reported;
-  decode_otlp_logs(R"({"resource_logs": [{"scope_logs": [{"log_records": [
-    {"severityNumber": 16, "severityText": "ERROR", "body": {"stringValue": "a warning"}},
-    {"severityNumber": "SEVERITY_NUMBER_FATAL2", "observedTimeUnixNano": "5", "body": {"intValue": "7"}, "spanId": "?"},
-    {"severityNumber": 17, "attributes": 3},
-    {"severityText": "Error", "body": {"stringValue": "by its name"}},
-    {"body": {"stringValue": "unused"}, "attributes": [
-      {"key": "exception.type", "value": {"stringValue": "Boom"}},
-      {"key": "exception.message", "value": {"stringValue": "used"}}]}]}]}]})",
-                   Encoding::kJson, reported, reported.tally);
-  ASSERT_EQ(reported.events.size(), 3);
-  EXPECT_EQ(reported.events[0].at("time"), "1970-01-01T00:00:00.000000005Z");
-  EXPECT_EQ(reported.events[0].at("message"), "7");
-  EXPECT_EQ(reported.events[1].at("message"), "by its name");
-  EXPECT_EQ(reported.events[2].at("type"), "Boom");
-  EXPECT_EQ(reported.events[2].at("message"), "used");
-  for (const Counter counter : {Counter::kSkippedLog, Counter::kLogMalformed, Counter::kRepairedErrorId}) {
-    EXPECT_EQ(reported.tally[counter], 1);
   }
 }
 
