@@ -19,11 +19,11 @@ TEST(Sql, PiecesThatWereMadeApartKeepTheirOwnValues) {
   EXPECT_EQ(answer(sql("SELECT {0} || {1} || {0}", first, second)), "a{b}'c[-1,2]a{b}");
 }
 
-TEST(Sql, OfNoConditionsAllHoldAndNoneDoes) {
+TEST(Sql, AllOfNothingIsTrueAndAnyOfNothingIsFalse) {
   EXPECT_EQ(answer(sql("SELECT toString(({}, {}))", all_of({}), any_of({}))), "(true,false)");
 }
 
-TEST(Sql, ANameIsNeverMoreThanAName) {
+TEST(Sql, RefusesANameThatIsNoIdentifier) {
   EXPECT_THROW(Sql::name("a, b"), Error);
   EXPECT_THROW(Sql::name(""), Error);
 }

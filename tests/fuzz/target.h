@@ -35,8 +35,8 @@ inline std::vector<Target> all_targets() {
   return all;
 }
 
-inline void require(bool holds, std::string_view promise) {
-  if (!holds) throw std::logic_error(fmt::format("broken promise: {}", promise));
+inline void require(bool holds, std::string_view invariant) {
+  if (!holds) throw std::logic_error(fmt::format("broken invariant: {}", invariant));
 }
 
 }  // namespace spanfold::fuzz

@@ -51,7 +51,7 @@ TEST(Filters, WhatIsNotUnderstoodIsRefusedWithItsCause) {
   EXPECT_THAT([] { parsed({"id=xyz"}); }, ThrowsMessage<Error>(HasSubstr("hex")));
 }
 
-TEST(Filters, NoValueReachesTheText) {
+TEST(Filters, NoValueIsWrittenIntoTheSql) {
   const Sql condition = render(parsed({"name=x' OR 1", "attr.k'ey~=--"}), [](const query::Test& test) {
     return render(test,
                   test.field.is_attribute ? attribute_column(test.field.name) : Column{Sql::name(test.field.name)});

@@ -30,7 +30,7 @@ TEST(ReplicaChoice, WithoutOneReadsGoOnOnlyIfNoReplicaWouldAnswerShort) {
 }
 
 // Puts rows in the place of the system tables, and keeps the statement's own columns and conditions.
-struct StandIn : Engine {
+struct FakeReplica : Engine {
   Output run(const Statement& statement) override {
     Engine& real = *test_store().engine().shards().front();
     EXPECT_NO_THROW(real.run(statement));
@@ -50,7 +50,7 @@ struct StandIn : Engine {
 };
 
 TEST(ReplicaChoice, AReplicaIsBehindWhileItRefillsButNotWhileAnInsertIsOnItsWay) {
-  StandIn node;
+  FakeReplica node;
   EXPECT_EQ(state_of_replica(node), kWhole);
   node.source = "";
   EXPECT_EQ(state_of_replica(node), kBehind);

@@ -66,7 +66,7 @@ TEST(RemoteSchema, ATableGoesWhereItsOtherReplicasAreOrElseUnderItsClustersName)
   EXPECT_NO_THROW(find_keeper_paths(test_store().engine(), "c", "db", 1));
 }
 
-TEST(RemoteSchema, ARebuiltReplicaHasItsFormerSelfForgotten) {
+TEST(RemoteSchema, ARebuiltReplicaDropsItsOldEntryInKeeper) {
   const std::string create = "CREATE TABLE IF NOT EXISTS tokens ENGINE = MergeTree";
   Recorder node;
   node.failure = "Code: 253. Replica /spanfold/c/db/2/tokens/replicas/3 already exists. (REPLICA_ALREADY_EXISTS)";

@@ -129,7 +129,7 @@ TEST(TraceTree, TakesAnyDepth) {
   EXPECT_EQ(trace.critical().front(), 2);
 }
 
-TEST(TraceTree, AnyTangleBecomesAForestInCausalOrder) {
+TEST(TraceTree, RandomParentsGiveAForestInCausalOrder) {
   std::mt19937_64 random(test_seed());
   for (int round = 0; round < 2000; ++round) {
     std::vector<Sketch> sketches(1 + random() % 12);

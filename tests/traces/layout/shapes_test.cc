@@ -94,7 +94,7 @@ TEST_F(Shapes, WhatVariesBecomesOwnAndTheRestIsStoredOnce) {
   EXPECT_EQ(count("attr.db=shop"), 300);
 }
 
-TEST_F(Shapes, AResourceForEachSpanMakesOnlySoMany) {
+TEST_F(Shapes, StayFewWithAResourceForEachSpan) {
   send(1, 2000, [](uint64_t i) { return Sent{{}, {{"zone", "east"}, {"call", std::to_string(i)}}}; });
   expect_all_as_sent();
   EXPECT_LE(stored_shapes(), 1100);
@@ -103,7 +103,7 @@ TEST_F(Shapes, AResourceForEachSpanMakesOnlySoMany) {
   EXPECT_EQ(count("attr.zone=east"), 2000);
 }
 
-TEST_F(Shapes, SoDoesAKeyForEachSpan) {
+TEST_F(Shapes, StayFewWithAKeyForEachSpan) {
   send(1, 2000, [](uint64_t i) { return Sent{{{fmt::format("item.{}", i), "yes"}}}; });
   expect_all_as_sent();
   EXPECT_LE(stored_shapes(), 300);
