@@ -12,7 +12,7 @@ let cluster;
 before(async () => (cluster = await startCluster({ shards: 1 })));
 after(() => cluster.stop());
 
-it("a server whose ClickHouse stalls fails every call, trusts no stored token, recovers, and can be stopped", async () => {
+it("in a stall a server fails every call, trusts no stored token, says so, recovers, and can be stopped", async () => {
   const relay = await startRelay(cluster.nodes);
   const direct = await startGuarded({ cluster });
   const url = cluster.url.replace(cluster.nodes[0].address, relay.addresses[0]);
