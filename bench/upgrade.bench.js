@@ -4,27 +4,17 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { storeEnvironment } from "../tests/support/clickhouse.js";
 import { startCluster } from "../tests/support/cluster.js";
-import { run as runCommand, scratchFolder } from "../tests/support/server.js";
+import { run as runCommand, scratchFolder, succeed } from "../tests/support/server.js";
 import { answersOf, assertAnswers } from "../tests/upgrade/answers.js";
-import { ADMIN_TOKEN, questionsFor, stock } from "../tests/upgrade/contents.js";
-import { diskBytes } from "./support/measure.js";
-import { asQuery, DAY, IN_BULK, lastOf, loadSpans, pickTrace, ragged } from "./support/spans.js";
+import { ADMIN_TOKEN, fillTenant, questionsFor } from "../tests/upgrade/contents.js";
+import { diskBytes, secondsFor } from "./support/measure.js";
+import { asQuery, DAY, lastOf, pickTrace, ragged } from "./support/queries.js";
+import { IN_BULK, loadSpans } from "./support/spans.js";
 
 export const about = "20M spans in a day from the --release: upgraded in place and restored, on both engines";
-export const needsPeer = true;
+export const onlyByName = true;
 
 const GUARDED = { token: ADMIN_TOKEN, args: ["--admin-token", ADMIN_TOKEN] };
-
-async function secondsFor(work) {
-  const began = performance.now();
-  await work();
-  return (performance.now() - began) / 1000;
-}
-
-async function succeeds(command) {
-  const { code, stdout, stderr } = await command;
-  assert.equal(code, 0, stdout + stderr);
-}
 
 function questionsAbout(load) {
   const filters = ["", "&service=checkout", "&error=true", "&attr.db.namespace=shop", "&min_duration=300ms"];
@@ -52,14 +42,14 @@ async function fillRelease({ scale, report, serve, options }) {
 
   const old = await serve({ ...GUARDED, program: options.release, data: open.data });
   const [team, now] = [old.api.as({ tenant: "team" }), Date.now()];
-  const tokens = await stock(team, now);
+  const tokens = await fillTenant(team, now);
   const errors = { path: `errors?${new URLSearchParams(asQuery(load.window))}` };
   const answers = {
     team: await record(team, await questionsFor(team, now)),
     default: await record(old.api, [...questionsAbout(load), errors]),
   };
   const backup = join(scratchFolder(), "spanfold.backup");
-  report.add("The release's backup", await secondsFor(() => succeeds(old.cli(["backup", "--output", backup]))), "s");
+  report.add("The release's backup", await secondsFor(() => succeed(old.cli(["backup", "--output", backup]))), "s");
   report.add("Its file", statSync(backup).size / 1e6, "MB");
   await old.stop();
 
@@ -89,14 +79,14 @@ async function upgradeInPlace({ report, serve }, name, { data, cluster, assertWh
   };
   report.add(`${name}: the conversion`, await secondsFor(convert), "s");
   await assertWhole(server);
-  report.add(`${name}: \`verify\``, await secondsFor(() => succeeds(server.cli(["verify"]))), "s");
+  report.add(`${name}: \`verify\``, await secondsFor(() => succeed(server.cli(["verify"]))), "s");
   await server.stop();
   for (const [when, size] of Object.entries({ before: sizes[0], "at most": Math.max(...sizes), after: megabytes() }))
     report.add(`${name}: disk ${when}`, size, "MB");
 }
 
 const restore = (backup, data, cluster, program) =>
-  succeeds(runCommand(["restore", backup, "--data", data], { program, env: storeEnvironment(data, cluster) }));
+  succeed(runCommand(["restore", backup, "--data", data], { program, env: storeEnvironment(data, cluster) }));
 
 async function restoreAnew({ report, serve }, name, { backup, cluster, assertWhole }) {
   const data = scratchFolder();

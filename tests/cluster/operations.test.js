@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { databaseFor, GIVEN_CLUSTER, queryEach, storeEnvironment } from "../support/clickhouse.js";
-import { run, scratchFolder, startServer, until } from "../support/server.js";
+import { run, scratchFolder, startServer, succeed, until } from "../support/server.js";
 import { assertHolds, deliver, spansOf } from "./traffic.js";
 
 const DAY_MS = 86_400_000;
@@ -13,12 +13,6 @@ const WINDOW = {
   to: new Date(Date.now() + DAY_MS).toISOString(),
 };
 const TOKEN = "an-admin-token-for-the-tests";
-
-async function succeed(command) {
-  const { code, stdout, stderr } = await command;
-  assert.equal(code, 0, stdout + stderr);
-  return stdout;
-}
 
 async function answersOf(api) {
   const routes = ["traces", "spans", "facets", "timeseries", "errors", "activity/feed"];
@@ -34,12 +28,8 @@ describe("on ClickHouse", { skip: !GIVEN_CLUSTER && "needs CLICKHOUSE_URL: see s
     for (const number of [0, 1, 2]) await deliver(api, number);
     const [{ fingerprint }] = (await api.get("errors")).groups;
     await api.expect("PATCH", `errors/${fingerprint}`, { json: { state: "ignored" } });
-    for (const [table, body] of [
-      ["users", "id,username,name,external\n7,ada,Ada,false\n"],
-      ["events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n"],
-    ]) {
-      await api.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
-    }
+    await api.uploadCsv("users", "id,username,name,external\n7,ada,Ada,false\n");
+    await api.uploadCsv("events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n");
     const token = (await succeed(embedded.cli(["token", "create", "--scope", "read", "--name", "pages"]))).trim();
     const answers = await answersOf(api);
     assert.equal(answers.at(-1).events.length, 1);

@@ -8,7 +8,7 @@ import { toLogs } from "../errors/fixtures.js";
 import { storeEnvironment } from "../support/clickhouse.js";
 import { ALL_TIME, Ledger } from "../support/ledger.js";
 import { keyValues, toRequest } from "../support/otlp.js";
-import { run, scratchFolder, startServer, until } from "../support/server.js";
+import { run, scratchFolder, startServer, succeed, until } from "../support/server.js";
 
 const DAY_MS = 86_400_000;
 const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
@@ -20,9 +20,7 @@ before(async () => (server = await startServer()));
 after(() => server.stop());
 
 async function erase(tenant, ...words) {
-  const { code, stdout, stderr } = await server.cli(["erase", "--tenant", tenant, "--json", ...words]);
-  assert.equal(code, 0, stderr);
-  return JSON.parse(stdout);
+  return JSON.parse(await succeed(server.cli(["erase", "--tenant", tenant, "--json", ...words])));
 }
 
 test("erase takes a person's rows from one tenant, and they can be sent again", async () => {
@@ -116,11 +114,11 @@ test("erase --attr looks wherever a span can have an attribute", async () => {
 
 test("erase takes what a user authored, and a later upload doesn't bring it back", async () => {
   const api = server.api.as({ tenant: "forge" });
-  const upload = (table, body) =>
-    api.expect("POST", `activity/rows/${table}`, { body, headers: { "Content-Type": "text/csv" } });
-  const uploadEvents = () => upload("events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n2,8,5,2026-01-01\n");
+  const uploadUsers = () => api.uploadCsv("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  const uploadEvents = () =>
+    api.uploadCsv("events", "id,author_id,action,created_at\n1,7,5,2026-01-01\n2,8,5,2026-01-01\n");
   const authors = async () => (await api.get("activity/feed", { user: [7, 8] })).events.map((event) => event.author_id);
-  await upload("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  await uploadUsers();
   await uploadEvents();
 
   const rows = { activity_events: 1, activity_issues: 0, activity_merge_requests: 0 };
@@ -132,7 +130,7 @@ test("erase takes what a user authored, and a later upload doesn't bring it back
 
   assert.equal((await erase("forge", "--all")).rows.activity_users, 2);
   assert.deepEqual((await erase("forge", "--all", "--dry-run")).rows, { audit_log: 1 });
-  await upload("users", "id,username,name,external\n7,ada,Ada,false\n8,bo,Bo,false\n");
+  await uploadUsers();
   await uploadEvents();
   assert.deepEqual(await authors(), [8]);
 });
@@ -203,13 +201,8 @@ test("backfill lists and builds what is missing, and --max-disk drops the oldest
   await own.stop();
   const paths = readdirSync(own.data, { recursive: true });
   const ofOldDay = new RegExp(`^engine/store/.*/${dateOf(old).replaceAll("-", "")}_\\d+_\\d+_1/facets_hourly.proj$`);
-  rmSync(
-    join(
-      own.data,
-      paths.find((path) => ofOldDay.test(path)),
-    ),
-    { recursive: true },
-  );
+  const rollup = paths.find((path) => ofOldDay.test(path));
+  rmSync(join(own.data, rollup), { recursive: true });
 
   own = await startServer({ data: own.data, cluster: null, args: ["--no-backfill"] });
   const row = `${dateOf(old)} +2 +facets_hourly\n$`;

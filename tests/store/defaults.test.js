@@ -5,7 +5,7 @@ import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { GIVEN_CLUSTER, storeEnvironment } from "../support/clickhouse.js";
-import { ANY_PORTS, run, scratchFolder, startServer, until } from "../support/server.js";
+import { ANY_PORTS, run, scratchFolder, startServer, succeed, until } from "../support/server.js";
 
 const DAY = 86_400_000;
 const [EMBEDDED, SHARED] = [{ skip: Boolean(GIVEN_CLUSTER) }, { skip: !GIVEN_CLUSTER }];
@@ -49,7 +49,7 @@ test("a store remembers its retention, and a shorter one drops days only when to
 test("a backup carries the retention, also into an empty store that had another", async () => {
   const file = join(scratchFolder(), "spanfold.backup");
   const [source, empty] = [await startFilled(), await startServer()];
-  await source.cli(["backup", "--output", file]);
+  await succeed(source.cli(["backup", "--output", file]));
   await Promise.all([source.stop(), empty.stop()]);
 
   assert.match((await runOn(empty.data, "restore", file)).stdout, /Its retention is 90 days/);
@@ -68,7 +68,6 @@ test("servers that share a store share its retention", SHARED, async () => {
 });
 
 test("--demo takes its own store again, but none with other data", async () => {
-  const users = { body: "id,username,external\n1,ada,false\n", headers: { "Content-Type": "text/csv" } };
   const real = await startFilled();
   await real.stop();
   await assertRefused(real.data, ["--demo"], /--demo would mix .*\(spans\)/);
@@ -76,7 +75,7 @@ test("--demo takes its own store again, but none with other data", async () => {
   const first = await startServer({ args: ["--demo"] });
   await first.stop();
   const again = await startServer({ data: first.data, args: ["--demo"] });
-  await again.api.expect("POST", "activity/rows/users", users);
+  await again.api.uploadCsv("users", "id,username,external\n1,ada,false\n");
   await again.stop();
   await assertRefused(first.data, ["--demo"], /\(activity_users\)/);
 });

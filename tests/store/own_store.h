@@ -10,6 +10,7 @@
 #include "store/rollups/tiers.h"
 #include "store/tables.h"
 #include "store/upkeep/verify.h"
+#include "support/eventually.h"
 #include "support/seed.h"
 #include "support/test_store.h"
 #include "traces/layout/span_batch.h"
@@ -45,10 +46,7 @@ class OwnStore : public testing::Test {
   fs::path directory() const { return place_->options().directory; }
   fs::path scratch(std::string_view name) const { return scratch_.path() / name; }
 
-  std::string text(const std::string& sql) {
-    const std::string bytes = store().engine().run({.sql = sql, .format = "TSVRaw"}).bytes;
-    return bytes.substr(0, bytes.rfind('\n'));
-  }
+  std::string text(const std::string& sql) { return query_text(store().engine(), sql); }
 
   // One part of `count` spans, a millisecond apart.
   void add_spans(Timestamp start, uint64_t count, const Tenant& owner = {}, Attributes attributes = {},
@@ -102,30 +100,6 @@ class OwnStore : public testing::Test {
              {.sql = "SELECT path FROM system.parts WHERE table = 'span_rows' AND active ORDER BY name"},
              [&](const std::string& path) { paths.emplace_back(path); });
     return paths;
-  }
-
-  // As a power cut can leave it: of the right size.
-  static void fill_with_zeros(const fs::path& file) {
-    const uintmax_t size = fs::file_size(file);
-    fs::resize_file(file, 0);
-    fs::resize_file(file, size);
-  }
-
-  // Each as `problem rollup`, and ` repaired`.
-  static std::vector<std::string> summary(const std::vector<Finding>& findings) {
-    std::vector<std::string> lines;
-    lines.reserve(findings.size());
-    for (const Finding& finding : findings) {
-      lines.push_back(fmt::format("{} {}{}", kProblemNames[std::to_underlying(finding.problem)],
-                                  finding.rollup.empty() ? public_name_of(finding.table) : finding.rollup,
-                                  finding.repaired ? " repaired" : ""));
-    }
-    return lines;
-  }
-
-  static bool eventually(const std::function<bool()>& holds) {
-    for (int tries = 0; tries < 1200 && !holds(); ++tries) sleep_for(100ms, {});
-    return holds();
   }
 
  private:

@@ -2,13 +2,12 @@
 //
 //   TEST_PROGRAM=path/to/released/spanfold node tests/upgrade/record.js tests/upgrade/fixtures/format5
 
-import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startServer } from "../support/server.js";
+import { startServer, succeed } from "../support/server.js";
 import { answersOf } from "./answers.js";
-import { ADMIN_TOKEN, questionsFor, stock, TENANTS } from "./contents.js";
+import { ADMIN_TOKEN, fillTenant, questionsFor, TENANTS } from "./contents.js";
 
 const folder = process.argv[2];
 mkdirSync(folder, { recursive: true });
@@ -18,12 +17,11 @@ const server = await startServer({ token: ADMIN_TOKEN, args: ["--admin-token", A
 const tenants = {};
 for (const tenant of TENANTS) {
   const api = server.api.as({ tenant });
-  const tokens = await stock(api, recorded);
+  const tokens = await fillTenant(api, recorded);
   const questions = await questionsFor(api, recorded);
   tenants[tenant] = { tokens, answers: await answersOf(api, questions) };
 }
-const backup = await server.cli(["backup", "--output", join(folder, "spanfold.backup")]);
-assert.equal(backup.code, 0, backup.stderr);
+await succeed(server.cli(["backup", "--output", join(folder, "spanfold.backup")]));
 await server.stop();
 
 const withoutOwners = ["--owner=0", "--group=0", "--numeric-owner"];

@@ -94,7 +94,7 @@ TEST_F(Shapes, WhatVariesBecomesOwnAndTheRestIsStoredOnce) {
   EXPECT_EQ(count("attr.db=shop"), 300);
 }
 
-TEST_F(Shapes, AResourceForEachSpanMakesOnlySoMany) {
+TEST_F(Shapes, StayFewWithAResourceForEachSpan) {
   send(1, 2000, [](uint64_t i) { return Sent{{}, {{"zone", "east"}, {"call", std::to_string(i)}}}; });
   expect_all_as_sent();
   EXPECT_LE(stored_shapes(), 1100);
@@ -103,7 +103,7 @@ TEST_F(Shapes, AResourceForEachSpanMakesOnlySoMany) {
   EXPECT_EQ(count("attr.zone=east"), 2000);
 }
 
-TEST_F(Shapes, SoDoesAKeyForEachSpan) {
+TEST_F(Shapes, StayFewWithAKeyForEachSpan) {
   send(1, 2000, [](uint64_t i) { return Sent{{{fmt::format("item.{}", i), "yes"}}}; });
   expect_all_as_sent();
   EXPECT_LE(stored_shapes(), 300);
@@ -159,13 +159,6 @@ TEST_F(Shapes, ASpanWithoutItsShapeIsFoundAndNeverShownBare) {
 
   send(1, 1, [](uint64_t) { return Sent{{{"db", "shop"}}}; });
   expect_all_as_sent();
-}
-
-TEST(Sampling, AThresholdGivesTheAdjustedCount) {
-  EXPECT_EQ(adjusted_count("vendor=1, ot=rv:12;th:c"), 4);
-  EXPECT_EQ(adjusted_count("ot=th:8"), 2);
-  for (const char* state : {"", "ot=th:0", "ot=th:", "ot=th:xyz", "not=th:8", "ot=th:800000000000000"})
-    EXPECT_EQ(adjusted_count(state), 1) << state;
 }
 
 TEST_F(Shapes, OneThatArrivesAfterThePlanFailsANegation) {
