@@ -19,10 +19,13 @@ std::string fill_template(std::string_view pattern, const TemplateValue& value_o
     const auto start = static_cast<size_t>(groups[0].data() - pattern.data());
     const auto from_one = parse_number<size_t>(group(2));
     text += pattern.substr(0, start);
-    text +=
-        group(0) == "%%"
-            ? "%"
-            : value_of(from_one ? std::to_string(*from_one - 1) : group(1) + group(3), position++).value_or(group(0));
+    if (group(0) == "%%") {
+      text += '%';
+    } else if (from_one) {
+      text += value_of(std::to_string(*from_one - 1), *from_one - 1).value_or(group(0));
+    } else {
+      text += value_of(group(1) + group(3), position++).value_or(group(0));
+    }
     pattern.remove_prefix(start + groups[0].size());
   }
   return text.append(pattern);

@@ -7,7 +7,7 @@
 
 namespace spanfold {
 
-// Gives the text for a placeholder, by its name, which may be empty or a number, and by how many came before it.
+// Gives the text for a placeholder, by its name, which may be empty or a number, and by its place among the values.
 using TemplateValue = std::function<std::optional<std::string>(std::string_view name, size_t position)>;
 
 // Fills in the placeholders of printf, Python, SLF4J and Serilog: `%s`, `%(name)d`, `%1$s`, `{}`, `{0}` and

@@ -5,14 +5,12 @@ import { eventsByGroup, toLogs } from "./fixtures.js";
 import { KINDS, sendEvent } from "./kinds.js";
 
 let server;
-let tenants = 0;
-const freshApi = () => server.api.as({ tenant: `kind${++tenants}` });
 before(async () => (server = await startServer()));
 after(() => server.stop());
 
 for (const [kind, faults] of Object.entries(KINDS)) {
   it(`one fault is one group: ${kind}`, async () => {
-    const api = freshApi();
+    const api = server.api.asNewTenant();
     await Promise.all(faults.flatMap((events, fault) => events.map((event) => sendEvent(api, event, `${fault}`))));
     const groups = (await eventsByGroup(api)).map((events) =>
       events.map(({ attributes }) => attributes.fault).join(""),
@@ -25,7 +23,7 @@ for (const [kind, faults] of Object.entries(KINDS)) {
 }
 
 it("names an event after the exception that decides its group, and gives the whole chain", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await sendEvent(api, KINDS["wrapped causes"][0][0], "0");
   const [[{ type, frames, exceptions }]] = await eventsByGroup(api);
   assert.deepEqual(
@@ -39,17 +37,17 @@ it("names an event after the exception that decides its group, and gives the who
 });
 
 it("shows a template filled in", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await sendEvent(
     api,
     { sentry: { logentry: { message: "%2$s of %s: 5%% {Rate:0.0} {none}", params: ["Oslo", 7] } } },
     "0",
   );
-  assert.equal((await eventsByGroup(api))[0][0].message, "7 of 7: 5% {Rate:0.0} {none}");
+  assert.equal((await eventsByGroup(api))[0][0].message, "7 of Oslo: 5% 7 {none}");
 });
 
 it("reads OpenTracing's error log as the span's one error", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   const attributes = { "error.kind": "Jam", "error.object": "stuck", stack: "\tat mill.Wheel.turn(Wheel.java:1)" };
   await api.send([{ status: "error", events: [{ name: "error", attributes }] }]);
   const events = (await eventsByGroup(api)).flat();
@@ -60,7 +58,7 @@ it("reads OpenTracing's error log as the span's one error", async () => {
 });
 
 it("takes an exception that was logged below ERROR for no error", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.post(
     "/v1/logs",
     toLogs([9, 13, 17].map((severity) => ({ severity, attributes: { "exception.type": `Level${severity}` } }))),
