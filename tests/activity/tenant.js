@@ -1,9 +1,7 @@
-let tenants = 0;
-
 /** The activity routes and commands of a new, empty tenant. */
 export function tenantOf(server) {
-  const name = `tenant${++tenants}`;
-  const api = server.api.as({ tenant: name });
+  const api = server.api.asNewTenant();
+  const name = api.tenant;
   const upload = (type, body, query) => ({ body, query, headers: { "Content-Type": type } });
   return {
     name,

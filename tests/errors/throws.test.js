@@ -4,8 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { randomFractions } from "../support/seed.js";
-import { startServer } from "../support/server.js";
-import { settles } from "../web/browser.js";
+import { settles, startServer } from "../support/server.js";
 import { toLogs } from "./fixtures.js";
 
 const random = randomFractions();

@@ -4,13 +4,11 @@ import { startServer } from "../support/server.js";
 import { declined, toLogs } from "./fixtures.js";
 
 let server;
-let tenants = 0;
-const freshApi = () => server.api.as({ tenant: `triage${++tenants}` });
 before(async () => (server = await startServer()));
 after(() => server.stop());
 
 it("regresses only with an event that arrives and is timed afterwards, in a version that wasn't old", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   const running = (trace, version, ago) => ({
     trace,
     service: "pay",
@@ -34,7 +32,7 @@ it("regresses only with an event that arrives and is timed afterwards, in a vers
 });
 
 it("sorts by first seen, filters by first version, and counts a tag", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   const inPlan = (n, plan) => ({ ...declined(n, { version: "2.0" }), attributes: { plan } });
   await api.send([
     declined(1, { start: Date.now() - 7_200_000 }),
@@ -61,7 +59,7 @@ it("sorts by first seen, filters by first version, and counts a tag", async () =
 });
 
 it("merges groups with their past and future, in a chain, and undoes it", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   const send = (...bodies) =>
     api.post(
       "/v1/logs",

@@ -102,6 +102,13 @@ survives("compression bombs are refused, many at once and on both ports", [], as
   }
 });
 
+survives("uploaded archives take their room as they are unpacked", [], async (server) => {
+  const file = gzipSync(`{"resourceSpans":[],"ignored":[${"0,".repeat(LARGEST_BODY / 2 - 100)}0]}`);
+  const upload = async () => (await server.api.request("POST", "import", { body: file })).status;
+  for (const status of await times(16, upload)) assert.ok([200, 429].includes(status), String(status));
+  assert.equal(await upload(), 200);
+});
+
 survives("bodies that grow most when they are read stay within the memory", [], async (server) => {
   const filled = (piece) => Buffer.alloc(LARGEST_BODY - 1000 - ((LARGEST_BODY - 1000) % piece.length), piece);
   const bareSpan = toProtobuf([{ name: "" }]).subarray(6);

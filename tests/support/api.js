@@ -3,6 +3,8 @@
 import assert from "node:assert/strict";
 import { toRequest } from "./otlp.js";
 
+let tenants = 0;
+
 /** Calls one server as one caller. */
 export class Api {
   constructor(url, { tenant, token } = {}) {
@@ -12,6 +14,11 @@ export class Api {
   /** The same server as another tenant, or with a token. */
   as(caller) {
     return new Api(this.url, { tenant: this.tenant, token: this.token, ...caller });
+  }
+
+  /** The same server as a tenant that has no data. */
+  asNewTenant() {
+    return this.as({ tenant: `new-${++tenants}` });
   }
 
   /**

@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { randomBytes, randomInt } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { queryEach } from "./clickhouse.js";
+import { freePort } from "./ports.js";
 import { scratchFolder, until } from "./server.js";
 
 export const NODE_PROGRAM = fileURLToPath(new URL("../../build/tests/clickhouse_node", import.meta.url));
@@ -25,20 +25,6 @@ const GRANTS = readFileSync(new URL("../../docs/cluster.md", import.meta.url), "
 /** The program serves for as long as its query runs. */
 const SERVE = `SYSTEM START LISTEN TCP; SYSTEM START LISTEN HTTP;
   SELECT sleep(3) FROM numbers(1e9) SETTINGS max_block_size = 1 FORMAT Null`;
-
-/** Nodes must know each other's ports before they start. The system hands out none from this range meanwhile. */
-async function freePort() {
-  const port = randomInt(10_000, 32_000);
-  const probe = createServer().listen(port, HOST);
-  try {
-    await once(probe, "listening");
-  } catch (error) {
-    if (error.code === "EADDRINUSE") return freePort();
-    throw error;
-  }
-  await once(probe.close(), "close");
-  return port;
-}
 
 /** An array repeats its element. */
 function toXml(value) {

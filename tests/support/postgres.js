@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, readdirSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
+import { freePort } from "./ports.js";
 import { scratchFolder, until } from "./server.js";
 
 /** Debian keeps the server's programs off the PATH. */
@@ -22,14 +22,6 @@ const owner = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
 
 const running = new Set();
 process.prependListener("exit", () => running.forEach((child) => child.kill("SIGQUIT")));
-
-export async function freePort() {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await once(listener.close(), "close");
-  return port;
-}
 
 function ownedFolder() {
   const folder = scratchFolder();

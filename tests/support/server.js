@@ -69,6 +69,19 @@ export async function until(read, what = String(read)) {
   assert.fail(`Gave up waiting for ${what}`);
 }
 
+/** Waits for `read` to give a value equal to `expected`, or text that matches it. */
+export async function settles(read, expected) {
+  const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
+  for (const deadline = Date.now() + TIMEOUT_MS; ; await sleep(50)) {
+    const actual = await read();
+    try {
+      return check(actual, expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
 export const ANY_PORTS = ["--listen", "127.0.0.1:0", "--grpc-listen", "127.0.0.1:0"];
 
 /**

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { ADMIN_TOKEN, holderOf } from "../access/fixtures.js";
-import { assertAccessible, button, settles, signIn, texts, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { assertAccessible, button, signIn, texts, usePages } from "./browser.js";
 
 describe("the pages of a server with tokens", () => {
   const it = usePages({

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
+import { settles } from "../support/server.js";
 import { FORMULA, MARCH, storeActivity } from "./activity_rows.js";
-import { assertAccessible, button, download, PHONE, settles, texts, usePages } from "./browser.js";
+import { assertAccessible, button, download, PHONE, texts, usePages } from "./browser.js";
 import { SHOP } from "./fixtures.js";
 import { facet, overflow, query } from "./views.js";
 

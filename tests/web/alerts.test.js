@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
-import { assertAccessible, button, settles, texts, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { assertAccessible, button, texts, usePages } from "./browser.js";
 import { minutesAgo } from "./fixtures.js";
 
 const spans = [1, 2, 3].map((trace) => ({ trace, service: "pay", start: minutesAgo(12), status: "error" }));

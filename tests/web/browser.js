@@ -6,7 +6,6 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { after, before, it } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { startServer } from "../support/server.js";
 
@@ -82,19 +81,6 @@ export async function assertAccessible(page, state = page.url()) {
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}: ${node.failureSummary}`));
   assert.deepEqual({ [state]: findings }, { [state]: [] });
-}
-
-/** Waits for `read` to give a value equal to `expected`, or text that matches it. */
-export async function settles(read, expected) {
-  const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
-  for (const deadline = Date.now() + TIMEOUT_MS; ; await sleep(50)) {
-    const actual = await read();
-    try {
-      return check(actual, expected);
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-    }
-  }
 }
 
 /** The text of each element that the locator finds, on one line. */

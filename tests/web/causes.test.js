@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
-import { assertAccessible, button, download, settles, texts, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { assertAccessible, button, download, texts, usePages } from "./browser.js";
 import { minutesAgo, trace } from "./fixtures.js";
 import { chips, facet, query, results, tableRows, total } from "./views.js";
 

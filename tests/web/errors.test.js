@@ -4,7 +4,8 @@ import { describe } from "node:test";
 import { ADMIN_TOKEN, holderOf } from "../access/fixtures.js";
 import { declined, toLogs } from "../errors/fixtures.js";
 import { traceId } from "../support/otlp.js";
-import { button, PHONE, settles, signIn, texts, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { button, PHONE, signIn, texts, usePages } from "./browser.js";
 
 const rows = (page) => page.getByRole("table", { name: "Error groups" }).getByRole("link");
 const violations = async (page) => (await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { spanId, traceId } from "../support/otlp.js";
-import { button, drag, PHONE, settles, texts, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { button, drag, PHONE, texts, usePages } from "./browser.js";
 import { minutesAgo, SHOP, SLOW_ORDER, trace } from "./fixtures.js";
 import {
   chips,

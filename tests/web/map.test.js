@@ -1,5 +1,6 @@
 import { describe } from "node:test";
-import { assertAccessible, settles, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { assertAccessible, usePages } from "./browser.js";
 import { minutesAgo, SHOP, trace } from "./fixtures.js";
 import { total } from "./views.js";
 

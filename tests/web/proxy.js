@@ -6,7 +6,7 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import Provider from "oidc-provider";
-import { freePort } from "../support/postgres.js";
+import { freePort } from "../support/ports.js";
 import { scratchFolder, until } from "../support/server.js";
 
 const MODULES = [

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { spanId, traceId } from "../support/otlp.js";
-import { button, download, settles, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { button, download, usePages } from "./browser.js";
 import { FAILED_ORDER, minutesAgo, SHOP, SLOW_ORDER, trace } from "./fixtures.js";
 import { facet, filterBox, panel, query, results, selectedSpan, spanRow, timePicker, total } from "./views.js";
 

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { toRequest, traceId } from "../support/otlp.js";
-import { button, settles, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { button, usePages } from "./browser.js";
 import { minutesAgo, trace } from "./fixtures.js";
 import { chips, resultNames, spanRows } from "./views.js";
 

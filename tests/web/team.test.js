@@ -3,7 +3,8 @@ import { describe, it as plainIt } from "node:test";
 import { startGuarded } from "../access/fixtures.js";
 import { declined } from "../errors/fixtures.js";
 import { traceId } from "../support/otlp.js";
-import { assertAccessible, button, launchChromium, settles, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { assertAccessible, button, launchChromium, usePages } from "./browser.js";
 import { startProxy } from "./proxy.js";
 import { results, tableRows } from "./views.js";
 

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe } from "node:test";
-import { assertAccessible, LAPTOP, PHONE, settles, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { assertAccessible, LAPTOP, PHONE, usePages } from "./browser.js";
 
 const PAGES = readFileSync(new URL("../../web/src/app/pages.ts", import.meta.url), "utf8");
 const PATHS = [...PAGES.matchAll(/path: "(.*?)"/g)].map(([, path]) => path);

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { toLogs } from "../errors/fixtures.js";
 import { spanId, traceId } from "../support/otlp.js";
-import { button, drag, settles, texts, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { button, drag, texts, usePages } from "./browser.js";
 import { deepTrace, FAILED_ORDER, minutesAgo, SHOP, SLOW_ORDER, trace, wideTrace } from "./fixtures.js";
 import {
   chips,

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
-import { assertAccessible, settles, texts, usePages } from "./browser.js";
+import { settles } from "../support/server.js";
+import { assertAccessible, texts, usePages } from "./browser.js";
 import { SHOP } from "./fixtures.js";
 import { chips, filterBox, query, results, total } from "./views.js";
 

@@ -10,13 +10,12 @@ const at = (ms) => new Date(START + ms).toISOString();
 const WINDOW = { from: at(0), to: at(3_600_000) };
 
 let server;
-let tenants = 0;
 before(async () => (server = await startServer()));
 after(() => server.stop());
 
 /** A new tenant with these spans, whose `at` is from the window's start. */
 async function tenantWith(spans) {
-  const api = server.api.as({ tenant: `causes-${++tenants}` });
+  const api = server.api.asNewTenant();
   await api.send(spans.map((span) => ({ ...span, start: START + (span.at ?? 0) })));
   return api;
 }

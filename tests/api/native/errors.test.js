@@ -8,14 +8,12 @@ import { scratchFolder, startServer } from "../../support/server.js";
 import { declined, STACK, toLogs } from "../../errors/fixtures.js";
 
 let server;
-let tenants = 0;
-const freshApi = () => server.api.as({ tenant: `t${++tenants}` });
 const groupsOf = async (api, query) => (await api.get("errors", query)).groups;
 before(async () => (server = await startServer()));
 after(() => server.stop());
 
 it("groups the exceptions of spans, and pages their events", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.send([1, 2, 3].map((n) => declined(n)));
   const [group, ...others] = await groupsOf(api);
   assert.deepEqual(others, []);
@@ -47,7 +45,7 @@ it("groups the exceptions of spans, and pages their events", async () => {
 });
 
 it("reports a failed span without an exception, but not one that is rejected or merely a 500", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.send([
     { trace: 1, name: "sync", status: "error" },
     { trace: 2, status: "error", message: "no quorum", attributes: { "error.type": "Raft" } },
@@ -59,7 +57,7 @@ it("reports a failed span without an exception, but not one that is rejected or 
 });
 
 it("searches and filters, and gives the same with rollups=off", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.send([declined(1), declined(2)]);
   await api.post("/v1/logs", toLogs([{ body: "Zugriff auf Ärger 7 verweigert", attributes: { retries: 3 } }]));
   const counts = {
@@ -91,7 +89,7 @@ it("searches and filters, and gives the same with rollups=off", async () => {
 });
 
 it("pages groups with a cursor", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.post("/v1/logs", toLogs([400, 409, 504].map((status) => ({ body: `Failed with status ${status}` }))));
   for (const sort of ["last_seen", "count", "users"]) {
     const first = await api.get("errors", { sort, limit: 2 });
@@ -103,7 +101,7 @@ it("pages groups with a cursor", async () => {
 });
 
 it("resolves, regresses on a new version only, ignores and reopens", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.send([declined(1)]);
   const route = `errors/${(await groupsOf(api))[0].fingerprint}`;
   const set = async (state) => (await api.expect("PATCH", route, { json: { state } })).state;
@@ -120,7 +118,7 @@ it("resolves, regresses on a new version only, ignores and reopens", async () =>
   assert.equal(await stateAfter(4, "1.2"), "ignored");
   assert.deepEqual(await groupsOf(api, { state: "open" }), []);
   assert.equal(await set("open"), "open");
-  assert.equal((await freshApi().request("PATCH", route, { json: { state: "ignored" } })).status, 404);
+  assert.equal((await server.api.asNewTenant().request("PATCH", route, { json: { state: "ignored" } })).status, 404);
 
   const quiet = await api.get(route, { from: "2020-01-01", to: "2020-01-02" });
   assert.deepEqual([quiet.count, quiet.last_seen, quiet.type], [0, null, "CardError"]);
@@ -149,7 +147,7 @@ it("names what is wrong with a request", async () => {
 });
 
 it("limits the histograms' points by the groups that are really on the page", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.post("/v1/logs", toLogs(Array.from({ length: 100 }, (_, i) => ({ body: `status ${400 + i}` }))));
   for (const rollups of ["on", "off"]) {
     const query = { from: "now-5h", step: "1s", limit: 10_000, rollups };
@@ -159,7 +157,7 @@ it("limits the histograms' points by the groups that are really on the page", as
 });
 
 it("rejects a log from the future without losing its batch", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   const logs = toLogs([
     { body: "now" },
     { body: "later", time: Date.now() + 2 * 86_400_000 },
@@ -176,14 +174,14 @@ it("refuses a request whose errors would multiply its size", async () => {
   const events = Array.from({ length: 150 }, () => ({ name: "exception" }));
   for (const field of ["attributes", "resource"]) {
     const json = toRequest([1, 2].map((id) => ({ id, [field]: { dump: "x".repeat(2 ** 20) }, events })));
-    const { status, text } = await freshApi().request("POST", "/v1/traces", { json });
+    const { status, text } = await server.api.asNewTenant().request("POST", "/v1/traces", { json });
     assert.equal(status, 413);
     assert.match(text, /256 MiB/);
   }
 });
 
 it("takes Sentry envelopes in any compression, once each", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   const compressions = { identity: Buffer.from, gzip: gzipSync, deflate: deflateSync, br: brotliCompressSync };
   for (const [encoding, compress] of [...Object.entries(compressions), ["gzip", gzipSync]]) {
     const body = compress(`{"event_id":"${encoding}"}\n{"type":"event"}\n{"message":"hello"}`);
@@ -197,7 +195,7 @@ it("takes Sentry envelopes in any compression, once each", async () => {
 });
 
 it("imports the errors of a file with spans and logs, once", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   const file = join(scratchFolder(), "mixed.jsonl");
   writeFileSync(
     file,
@@ -218,7 +216,7 @@ it("imports the errors of a file with spans and logs, once", async () => {
 });
 
 it("lists, shows and resolves groups in a terminal", async () => {
-  const api = freshApi();
+  const api = server.api.asNewTenant();
   await api.send([declined(1)]);
   await api.post("/v1/logs", toLogs([{ body: "\u001b[2Jwiped" }]));
   const cli = async (...words) => (await server.cli([...words, "--tenant", api.tenant])).stdout;

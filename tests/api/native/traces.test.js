@@ -11,13 +11,11 @@ const WINDOW = { from: at(0), to: at(3_600_000) };
 
 let server;
 let api;
-let tenants = 0;
-const freshApi = () => server.api.as({ tenant: `traces-${++tenants}` });
 const cli = (...words) => server.cli([...words, "--tenant", api.tenant]);
 
 before(async () => {
   server = await startServer();
-  api = freshApi();
+  api = server.api.asNewTenant();
   const request = { "http.method": "GET", "url.path": "/orders/1234", "http.status_code": 503 };
   await api.send([
     { trace: 1, id: 1, service: "web", name: "GET", kind: "server", start: HOUR, duration: 100, attributes: request },
@@ -58,7 +56,7 @@ test("the list pages through whole traces", async () => {
 });
 
 test("a later page finds a trace that matches only long after it starts", async () => {
-  const own = freshApi();
+  const own = server.api.asNewTenant();
   const failed = (trace, start, id = 1) => ({ trace, id, start: HOUR + start, status: "error" });
   await own.send([
     ...[1, 2, 4, 5, 6].map((trace) => failed(trace, trace * 60_000)),
@@ -76,7 +74,7 @@ test("a later page finds a trace that matches only long after it starts", async 
 });
 
 test("a trace that runs for days is whole", async () => {
-  const own = freshApi();
+  const own = server.api.asNewTenant();
   const count = 25_000;
   const spans = Array.from({ length: count }, (_, i) => ({ trace: 1, id: i + 1, start: HOUR - i * 10_000 }));
   await own.send([...spans, { trace: 2, id: 1, start: HOUR - 1 }]);
@@ -122,7 +120,7 @@ test("a trace id needs no window, and may be spelled as people paste it", async 
       [spanId(1), 2, 1, 70e6],
     ],
   );
-  assert.equal((await freshApi().request("GET", "traces/1")).status, 404);
+  assert.equal((await server.api.asNewTenant().request("GET", "traces/1")).status, 404);
 });
 
 test("facets and the chart agree", async () => {
@@ -151,7 +149,7 @@ test("facets and the chart agree", async () => {
 });
 
 test("every value comes back with its type and its digits", async () => {
-  const own = freshApi();
+  const own = server.api.asNewTenant();
   const attributes = {
     big: 2n ** 53n + 1n,
     bytes: Uint8Array.of(0, 255),
@@ -174,7 +172,7 @@ test("every value comes back with its type and its digits", async () => {
 });
 
 test("a gap is marked, and closes when the parent arrives hours later", async () => {
-  const own = freshApi();
+  const own = server.api.asNewTenant();
   await own.send([{ id: 2, parent: 1, start: HOUR }]);
   assert.equal((await own.get("traces/1")).warnings[0].code, "missing_parent");
   await own.send([{ id: 1, start: HOUR - 30 * 3_600_000, duration: -5 }]);
@@ -184,7 +182,7 @@ test("a gap is marked, and closes when the parent arrives hours later", async ()
 });
 
 test("a root with 100,000 children and a chain 10,000 deep open whole", async () => {
-  const own = freshApi();
+  const own = server.api.asNewTenant();
   const family = (trace, size, parentOf) =>
     Array.from({ length: size }, (_, i) => ({ trace, id: i + 1, parent: i ? parentOf(i) : undefined, start: HOUR }));
   await own.send([...family(1, 100_001, () => 1), ...family(2, 10_000, (i) => i)]);

@@ -15,8 +15,7 @@ let server;
 before(async () => (server = await startServer()));
 after(() => server?.stop());
 
-let tenants = 0;
-const takes = (input, check) => it(input, () => check(server.api.as({ tenant: `inputs-${++tenants}` })));
+const takes = (input, check) => it(input, () => check(server.api.asNewTenant()));
 
 const sendRaw = (api, body, type = "json") =>
   api.request("POST", "/v1/traces", { body, headers: { "Content-Type": `application/${type}` } });

@@ -5,8 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { startServer } from "../../support/server.js";
-import { settles } from "../../web/browser.js";
+import { settles, startServer } from "../../support/server.js";
 
 const SHOP = fileURLToPath(new URL("shop.cjs", import.meta.url));
 
