@@ -26,7 +26,10 @@ const METRICS = {
 async function askTempo(url, path, { from, to }, query) {
   const parameters = new URLSearchParams({ start: Math.floor(from / 1000), end: Math.floor(to / 1000), ...query });
   const reply = await fetch(`${url}/api/${path}?${parameters}`);
-  assert.ok(reply.ok, await reply.text());
+  const text = await reply.text();
+  assert.ok(reply.ok, text);
+  const { traces = [], series = [] } = JSON.parse(text);
+  return traces.length + series.length;
 }
 
 async function compareWithNative({ api }, window, report) {
@@ -73,10 +76,12 @@ export async function run({ scale, report, serve, options }) {
   const ratios = [];
   for (const [name, path, query] of questions) {
     const urls = [`${server.url}/tempo`, ...(peer ? [peer] : [])];
+    const sizes = [];
     const [own, theirs] = await timeInTurns(
       3,
-      urls.map((url) => (i) => askTempo(url, path, ragged(plan.window, i), query)),
+      urls.map((url) => async (i) => sizes.push(await askTempo(url, path, ragged(plan.window, i), query))),
     );
+    assert.ok(!sizes.includes(0) || !sizes.some(Boolean), `${name}: only some answers are empty`);
     report.add(name, own);
     if (!peer) continue;
     report.compare(name, own, "Tempo", theirs);

@@ -62,8 +62,7 @@ class Step {
  private:
   void advance(Alert alert, double value, bool is_new) {
     const bool fires = alert.state == State::kPending && time_ - alert.since >= rule_.lasting;
-    // One that fired while its rule was muted is sent once the mute ends, and a rule's new receiver is
-    // told too.
+    // One that fired while its rule was muted is sent once the mute ends, and a rule's new receiver is told too.
     const bool tells = (fires || alert.state == State::kFiring) && alert.notified_receiver != rule_.receiver &&
                        !rule_.receiver.empty() && time_ >= rule_.muted_until;
     if (!is_new && !fires && !tells && alert.value == value) return;

@@ -34,16 +34,16 @@ json::value text_or_removal(std::string_view text) {
 std::string Notification::id(const Tenant& tenant) const { return TraceId{hash_fields(tenant.name(), key)}.hex(); }
 
 EvaluationState read_evaluation_state(store::Reader& reader) {
-  EvaluationState standing;
+  EvaluationState state;
   for (const auto& [key, body] : read_records(reader, store::kAlerts, under("now/"))) {
     if (std::string_view rule = key; strip_prefix(rule, "now/rule/"))
-      standing.troubles[std::string(rule)] = body.at("detail").as_string();
-    if (key == "now/looked") standing.looked_at = from_unix_nanos(body.as_int64());
+      state.troubles[std::string(rule)] = body.at("detail").as_string();
+    if (key == "now/looked") state.looked_at = from_unix_nanos(body.as_int64());
     if (!key.starts_with("now/open/")) continue;
     const Alert alert = Alert::decode(body);
-    standing.open[alert.rule][alert.group] = alert;
+    state.open[alert.rule][alert.group] = alert;
   }
-  return standing;
+  return state;
 }
 
 std::vector<Alert> read_history(store::Reader& reader, size_t most) {

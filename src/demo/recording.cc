@@ -60,8 +60,8 @@ Recording::Outcome Recording::play_step(const Trace& trace, const Step& step, co
     const std::string message =
         fmt::format("{} failed in {}: {}", step.function, name_of(pod.service), children.failure);
     record_exception(span, step, pod, wrapper_exception(pod.service), arena_.copy(message));
-  } else if (random_.chance(step.mishap.chance)) {
-    record_exception(span, step, pod, step.mishap.type, trace.visit.fill(step.mishap.message, random_, arena_));
+  } else if (random_.chance(step.failure.chance)) {
+    record_exception(span, step, pod, step.failure.type, trace.visit.fill(step.failure.message, random_, arena_));
   }
   span.attributes = attributes(trace, step, span.status == SpanStatus::kError);
   spans_[pod.index].push_back(span);

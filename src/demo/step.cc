@@ -43,7 +43,7 @@ Step Step::best_effort() && {
 }
 
 Step Step::failing(double share, std::string_view type, Pattern message) && {
-  mishap = {share, type, std::move(message)};
+  failure = {share, type, std::move(message)};
   return std::move(*this);
 }
 

@@ -41,7 +41,7 @@ struct Step {
   double chance = 1;
   bool concurrent = false;
   bool ignores_failure = false;
-  Failure mishap;
+  Failure failure;
   Duration stall{};
 
   // It happens in this share of the traces.

@@ -56,8 +56,7 @@ YAML::Node load(std::string_view text) {
     ++number;
   }
   try {
-    // To YAML a lone carriage return ends a line. To the library it doesn't, so a first comment would hide the whole
-    // file.
+    // To YAML a lone carriage return ends a line. To the library it doesn't, so a comment would hide all the rest.
     std::string lines(text);
     if (!lines.contains('\n')) std::ranges::replace(lines, '\r', '\n');
     std::istringstream stream(lines);

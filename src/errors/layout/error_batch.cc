@@ -62,8 +62,8 @@ Aliases aliases_of(const ErrorEvent& event) {
 
 }  // namespace
 
-ErrorBatch::ErrorBatch(Tenant tenant, Duration retention, Tally& tally, GroupingContext knowledge)
-    : Batch(error_target(), std::move(tenant), retention), tally_(tally), knowledge_(knowledge) {}
+ErrorBatch::ErrorBatch(Tenant tenant, Duration retention, Tally& tally, GroupingContext context)
+    : Batch(error_target(), std::move(tenant), retention), tally_(tally), context_(context) {}
 
 void ErrorBatch::add(const ErrorEvent& event, const Origin& origin) {
   // Nobody can set the clock of a visitor's device.
@@ -106,14 +106,14 @@ void ErrorBatch::inherit(uint64_t bytes) {
 void ErrorBatch::add_event(const ErrorEvent& sent, uint64_t id, Attributes resource) {
   const Deployment deployment = deployment_of(resource);
   ErrorEvent event = with_plain_stack(sent, arena_);
-  const Mapping mapping = knowledge_.maps != nullptr
-                              ? apply_maps(*knowledge_.maps, tenant(), deployment.version, event, arena_)
+  const Mapping mapping = context_.maps != nullptr
+                              ? apply_maps(*context_.maps, tenant(), deployment.version, event, arena_)
                               : Mapping();
   const Grouping grouping = group(deployment.service, event);
   const Fingerprint fingerprint = fingerprint_of(event, grouping);
 
   add_row({.identity = event_identity(tenant(), event.time, id), .locator = id, .time = event.time});
-  fingerprint_.add(knowledge_.heirs != nullptr ? knowledge_.heirs->group_of(tenant(), fingerprint) : fingerprint);
+  fingerprint_.add(context_.heirs != nullptr ? context_.heirs->group_of(tenant(), fingerprint) : fingerprint);
   time_.add(event.time);
   arrived_.add(arrival());
   id_.add(id);

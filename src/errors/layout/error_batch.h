@@ -34,7 +34,7 @@ struct GroupingContext {
 // must last until the final `add`. Adding throws kTooLarge past the size of any real request.
 class ErrorBatch final : public ingest::Batch, public ErrorSink {
  public:
-  ErrorBatch(Tenant tenant, Duration retention, Tally& tally, GroupingContext knowledge = {});
+  ErrorBatch(Tenant tenant, Duration retention, Tally& tally, GroupingContext context = {});
 
   void add(const ErrorEvent& event, const Origin& origin) override;
   // False for a span whose errors would be too large even in a request of their own.
@@ -51,7 +51,7 @@ class ErrorBatch final : public ingest::Batch, public ErrorSink {
   void add_context(Attributes attributes, Attributes resource);
 
   Tally& tally_;
-  GroupingContext knowledge_;
+  GroupingContext context_;
   Arena arena_;
   std::vector<Aliases> aliases_;
   uint64_t inherited_bytes_ = 0;

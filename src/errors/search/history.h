@@ -18,8 +18,8 @@ struct Sighting {
   Timestamp first;
   Timestamp last;
   Timestamp first_arrival;  // The epoch for an event of format 5.
-  Timestamp
-      last_confirmed;  // The greatest min(time, arrival) of its events. A regression needs it to follow the resolve.
+  // The greatest min(time, arrival) of its events. A regression needs it to follow the resolve.
+  Timestamp last_confirmed;
 };
 
 // Each group's sightings are in the order of their first events; an unknown group is absent.

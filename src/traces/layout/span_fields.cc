@@ -83,7 +83,7 @@ SpanFields::SpanFields(store::Reader& reader, Window window, const query::Predic
   }
   for (auto& [field, key] : keys_) {
     want(field, sql("mapContains(attributes, {})", field.name), key.spans_with, &key.resources_with);
-    want(field, sql("is_open OR mapContains(own_keys, {})", field.name), key.stored_per_span, &key.resources_leaving);
+    want(field, sql("is_open OR mapContains(own_keys, {})", field.name), key.spans_leaving, &key.resources_leaving);
     want(field, sql("is_open OR own_keys[{}] = 'a'", field.name), key.spans_leaving_arrays, nullptr);
   }
   if (!wanted.empty()) find_shapes(reader, wanted);
@@ -102,7 +102,7 @@ void SpanFields::keep_current(const query::Test& test, Matches& matches) const {
       sql("(SELECT id FROM {})", shapes_where(query::render(test, query::own_attribute_column(test.field.name))));
   const bool is_of_resources = key.resources_with || key.resources_leaving || test.field.place == Place::kResource;
   if (is_of_resources) matches.resources = ids;
-  if (key.spans_with || key.stored_per_span || !is_of_resources) matches.spans = ids;
+  if (key.spans_with || key.spans_leaving || !is_of_resources) matches.spans = ids;
 }
 
 Sql SpanFields::shapes_where(const Sql& condition) const { return sql("{} AND {}", shapes_, condition); }
@@ -142,7 +142,7 @@ Sql SpanFields::render(const query::Test& test, bool is_raw) const {
   if (matches.spans) in_span.push_back(sql("shape IN {}", *matches.spans));
   if (matches.resources) in_resource.push_back(sql("resource_id IN {}", *matches.resources));
   if (key.spans_with) is_not_in_span.push_back(sql("shape NOT IN {}", *key.spans_with));
-  if (is_raw && key.stored_per_span) {
+  if (is_raw && key.spans_leaving) {
     query::Column own = query::own_attribute_column(name);
     own.may_be_array = key.spans_leaving_arrays.has_value();
     in_span.push_back(query::render(test, own));
@@ -172,7 +172,7 @@ Sql SpanFields::render_value(const query::Field& field, bool is_typed, bool is_r
             "2), ''))",
             column, ids, values));
   };
-  if (is_raw && key.stored_per_span) add_own(query::own_attribute_column(name));
+  if (is_raw && key.spans_leaving) add_own(query::own_attribute_column(name));
   if (key.spans_with) add_shared(sql("shape"), *key.spans_with);
   if (is_raw && key.resources_leaving) add_own(query::resource_attribute_column(name));
   if (key.resources_with) add_shared(sql("resource_id"), *key.resources_with);
@@ -181,9 +181,9 @@ Sql SpanFields::render_value(const query::Field& field, bool is_typed, bool is_r
 }
 
 void SpanFields::add_needs(const Key& key, bool reads_spans, bool reads_resources, SpanExpression& expression) {
-  if (key.stored_per_span) expression.raw_only.push_back(sql("shape IN {}", *key.stored_per_span));
+  if (key.spans_leaving) expression.raw_only.push_back(sql("shape IN {}", *key.spans_leaving));
   if (key.resources_leaving) expression.raw_only.push_back(sql("resource_id IN {}", *key.resources_leaving));
-  if (reads_spans || key.stored_per_span || (reads_resources && key.spans_with)) expression.columns.insert("shape");
+  if (reads_spans || key.spans_leaving || (reads_resources && key.spans_with)) expression.columns.insert("shape");
   if (reads_resources || key.resources_leaving) expression.columns.insert("resource_id");
 }
 

@@ -32,7 +32,7 @@ class SpanFields {
 
   struct Key {
     Ids spans_with;       // Shapes that have it.
-    Ids stored_per_span;  // Shapes that leave it to their spans.
+    Ids spans_leaving;  // Shapes that leave it to their spans.
     Ids spans_leaving_arrays;
     Ids resources_with;
     Ids resources_leaving;
