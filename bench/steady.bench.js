@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cpuSeconds, peakMiB, summarize, timeCalls } from "./support/measure.js";
-import { DAY, lastOf, MINUTE, pickTrace, timeOneTrace } from "./support/queries.js";
-import { loadSpans, sendSpans } from "./support/spans.js";
+import { cpuSeconds, peakMiB, resetPeakMemory, summarize, timeCalls } from "./support/measure.js";
+import { closedDay, lastOf, MINUTE, pickTrace, timeOneTrace } from "./support/queries.js";
+import { loadSpans, sendSpans, untilEdgesKept } from "./support/spans.js";
 
 export const about = "a small team's server: 1M spans, then 5,000 a second in requests of 500";
 export const usual = true;
@@ -11,13 +11,15 @@ const SECONDS = 40;
 
 export async function run({ scale, report, serve }) {
   const server = await serve();
-  const load = await loadSpans(server, { spans: 1e6 * scale, window: lastOf(DAY) });
+  const load = await loadSpans(server, { spans: 1e6 * scale, window: closedDay() });
+  await untilEdgesKept(server, load.window);
   const trace = await timeOneTrace(server.api, load);
   const root = await timeCalls(200, (i) => server.api.get("spans", { trace_id: pickTrace(load, i + 201), root: true }));
   report.add("One trace, p95", trace.p95, "ms", { atMost: 20 });
   report.add("Its root alone, p95", root.p95, "ms", { atMost: 20 });
 
-  const minute = (n) => ({ from: load.window.to + n * MINUTE, to: load.window.to + (n + 1) * MINUTE });
+  const { to: start } = lastOf(MINUTE);
+  const minute = (n) => ({ from: start + n * MINUTE, to: start + (n + 1) * MINUTE });
   const lone = [];
   while (lone.length <= 20) {
     const window = minute(lone.length + 1);
@@ -26,6 +28,7 @@ export async function run({ scale, report, serve }) {
   }
   report.add("A lone request is acknowledged, p95", summarize(lone).p95, "ms", { atMost: 100 });
 
+  resetPeakMemory(server.pid);
   const before = cpuSeconds(server.pid);
   const sent = await sendSpans(server.url, {
     spans: RATE * SECONDS,

@@ -12,6 +12,12 @@ export function lastOf(length) {
   return { from: to - length, to };
 }
 
+/** The last day whose edges the map keeps: it does so for an hour once the next one is over too. */
+export function closedDay() {
+  const to = Date.now() - (Date.now() % HOUR) - HOUR;
+  return { from: to - DAY, to };
+}
+
 /** The `i`th of many windows within `window`, nearly as long, with both edges off every bucket's. */
 export function ragged({ from, to }, i) {
   const inset = (prime) => ((i + 1) * prime) % Math.min(HOUR, (to - from) / 20);

@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { cpuSeconds, runProgram, settle, summarize } from "./measure.js";
+import { asQuery } from "./queries.js";
 
 /** Fills a large store sooner than the workload's requests would. Not for measuring ingest. */
 export const IN_BULK = { spansPerRequest: 25_000, connections: 8 };
@@ -55,4 +57,17 @@ export async function mergeClosedDays({ url, pid }) {
   const [reply] = await once(request(`${url}/api/v1/store/merge`, { method: "POST" }).end(), "response");
   assert.equal(reply.statusCode, 200, await text(reply));
   await settle(pid);
+}
+
+/**
+ * Waits for the map's edges of a window of closed hours, and gives the server's CPU time until then. It waits long
+ * enough that it seldom has to ask twice, which would add to that.
+ */
+export async function untilEdgesKept({ api, pid }, window) {
+  for (;;) {
+    await sleep(45_000);
+    await settle(pid);
+    const seconds = cpuSeconds(pid);
+    if (!(await api.get("service-map", asQuery(window))).meta.served_by.includes("raw")) return seconds;
+  }
 }

@@ -27,7 +27,7 @@ class TableWriter {
 
   // One outcome for each batch. Every refusal is logged. Nothing is inserted once a `turn` has lapsed, since the next
   // server may have taken the same rows for new.
-  std::vector<Written> write(std::span<const Batch* const> batches, const store::Lease* turn);
+  std::vector<Written> write(std::span<const Batch* const> batches, const store::Lease* turn = nullptr);
 
  private:
   using Selections = std::vector<std::vector<uint32_t>>;

@@ -45,6 +45,7 @@ struct Outcome {
         changed.push_back({.fingerprint = report.fingerprint,
                            .key = report.key,
                            .day = report.day,
+                           .time = report.time,
                            .verdict = std::move(judgement.verdicts[i])});
     }
   }

@@ -65,7 +65,7 @@ class Store {
   const Options options_;
   std::atomic<Duration> retention_;
   mutable std::mutex retention_mutex_;
-  RetentionOverrides retention_overrides_;       // Guarded by retention_mutex_.
+  RetentionOverrides retention_overrides_;  // Guarded by retention_mutex_.
   std::optional<DataDirectory> directory_;  // Outlives the engine that it is locked for.
   std::unique_ptr<engine::Engine> engine_;
   mutable std::mutex unconverted_mutex_;

@@ -55,7 +55,9 @@ async function startTenant(name, postgres, server, app) {
     },
     async ask(count) {
       for (const [route, query] of Array.from({ length: count }, () => anyQuestion(app)))
-        await (route === "insights" ? assertSameInsights(api, session, query) : assertSameList(api, session, route, query));
+        await (route === "insights"
+          ? assertSameInsights(api, session, query)
+          : assertSameList(api, session, route, query));
     },
     close: () => session.close(),
   };

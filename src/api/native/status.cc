@@ -10,8 +10,8 @@
 #include "net/body_budget.h"
 #include "store/records.h"
 #include "store/tables.h"
-#include "store/upkeep/health.h"
 #include "store/upkeep/damage.h"
+#include "store/upkeep/health.h"
 
 namespace spanfold::api {
 namespace {
@@ -41,9 +41,12 @@ std::expected<Status::Stored, std::string> read_stored(const Services& services)
     return std::unexpected(repair_utf8(*failure));
   store::Store& store = services.store;
   try {
-    Status::Stored stored{store::read_statistics(store), read_syncs(store),
-                          store::find_set_aside(store.engine()).size(), store.retention(),
-                          alerts::read_troubles(store),  alerts::queue_lengths(store)};
+    Status::Stored stored{store::read_statistics(store),
+                          read_syncs(store),
+                          store::find_set_aside(store.engine()).size(),
+                          store.retention(),
+                          alerts::read_troubles(store),
+                          alerts::queue_lengths(store)};
     const alerts::Receivers& receivers = services.settings.receivers;
     for (const auto& [name, receiver] : receivers) stored.waiting_alerts.try_emplace(name);
     std::erase_if(stored.alert_troubles, [&](const alerts::Trouble& trouble) {

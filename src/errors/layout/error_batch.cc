@@ -106,9 +106,8 @@ void ErrorBatch::inherit(uint64_t bytes) {
 void ErrorBatch::add_event(const ErrorEvent& sent, uint64_t id, Attributes resource) {
   const Deployment deployment = deployment_of(resource);
   ErrorEvent event = with_plain_stack(sent, arena_);
-  const Mapping mapping = context_.maps != nullptr
-                              ? apply_maps(*context_.maps, tenant(), deployment.version, event, arena_)
-                              : Mapping();
+  const Mapping mapping =
+      context_.maps != nullptr ? apply_maps(*context_.maps, tenant(), deployment.version, event, arena_) : Mapping();
   const Grouping grouping = group(deployment.service, event);
   const Fingerprint fingerprint = fingerprint_of(event, grouping);
 

@@ -55,17 +55,18 @@ Sql assign_verdicts(store::Day day, std::span<const Report* const> reports) {
   };
   const Sql keys = Sql::value(each(std::mem_fn(&Report::key)));
   const Sql place = sql("transform({}, {}, arrayEnumerate({}), 0)", sql(kReportKey), keys, keys);
+  const auto [first, last] = std::ranges::minmax(each(std::mem_fn(&Report::time)));
   const auto users = each([](const Report& report) { return std::string_view(report.verdict.user); });
   return sql(
       R"(UPDATE standing = {standings}[{place}], caused_by = {causes}[{place}], user = {users}[{place}], user_hash = {hashes}[{place}]
-                IN PARTITION {day} WHERE fingerprint IN {groups} AND {key} IN {keys})",
+                IN PARTITION {day} WHERE fingerprint IN {groups} AND time BETWEEN {first} AND {last} AND {key} IN {keys})",
       named("standings",
             each([](const Report& report) { return int16_t{std::to_underlying(report.verdict.standing)}; })),
       named("causes", each([](const Report& report) { return report.verdict.caused_by; })), named("users", users),
       named("hashes",
             users | std::views::transform([](std::string_view user) { return user.empty() ? 0 : stored_hash(user); })),
-      named("groups", each(std::mem_fn(&Report::fingerprint))), named("place", place),
-      named("day", store::format_day(day)), named("key", sql(kReportKey)), named("keys", keys));
+      named("groups", each(std::mem_fn(&Report::fingerprint))), named("place", place), named("first", first),
+      named("last", last), named("day", store::format_day(day)), named("key", sql(kReportKey)), named("keys", keys));
 }
 
 }  // namespace

@@ -10,8 +10,8 @@
 #include "store/catalog.h"
 #include "store/rollups/backfill.h"
 #include "store/upkeep/compaction.h"
-#include "store/upkeep/retention.h"
 #include "store/upkeep/damage.h"
+#include "store/upkeep/retention.h"
 
 namespace spanfold::store {
 namespace {

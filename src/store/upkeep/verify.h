@@ -25,7 +25,6 @@ std::vector<Day> stored_days(Store& store);
 // no fault.
 Findings verify(Store& store, Day day, const VerifyOptions& options = {});
 // The same for several days, which is much quicker for small ones.
-std::map<Day, Findings> verify_days(Store& store, std::span<const Day> days,
-                                                const VerifyOptions& options = {});
+std::map<Day, Findings> verify_days(Store& store, std::span<const Day> days, const VerifyOptions& options = {});
 
 }  // namespace spanfold::store

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 #include <tuple>
-#include <unordered_map>
 
 namespace spanfold::traces {
 namespace {
@@ -13,11 +12,10 @@ constexpr size_t kMostWithOneId = 16;
 
 class TreeBuilder {
  public:
-  explicit TreeBuilder(std::span<const StoredSpan> spans) : spans_(spans) {
-    for (size_t i = 0; i < spans.size(); ++i) {
-      std::vector<size_t>& with_id = by_id_[spans[i].sent.span_id.value];
-      if (with_id.size() < kMostWithOneId) with_id.push_back(i);
-    }
+  explicit TreeBuilder(std::span<const StoredSpan> spans) : spans_(spans), by_id_(spans.size()) {
+    std::iota(by_id_.begin(), by_id_.end(), 0);
+    std::ranges::sort(by_id_, {}, [&](size_t i) { return std::pair(spans[i].sent.span_id, i); });
+    tree_.parents.reserve(spans.size());
   }
 
   Tree build() && {
@@ -32,10 +30,15 @@ class TreeBuilder {
   }
 
  private:
+  std::span<const size_t> with_id(SpanId id) const {
+    const auto all = std::ranges::equal_range(by_id_, id, {}, [this](size_t i) { return spans_[i].sent.span_id; });
+    return {all.begin(), std::min(all.size(), kMostWithOneId)};
+  }
+
   std::optional<size_t> client_sharing_id(size_t i) const {
     const Span& server = spans_[i].sent;
     if (server.kind != SpanKind::kServer) return std::nullopt;
-    for (const size_t other : by_id_.at(server.span_id.value)) {
+    for (const size_t other : with_id(server.span_id)) {
       const Span& client = spans_[other].sent;
       const bool same_call = !server.parent_span_id || server.parent_span_id == client.parent_span_id;
       if (client.kind == SpanKind::kClient && same_call) return other;
@@ -47,8 +50,8 @@ class TreeBuilder {
     if (const auto client = client_sharing_id(i)) return client;
     const StoredSpan& child = spans_[i];
     if (!child.sent.parent_span_id) return std::nullopt;
-    const auto with_id = by_id_.find(child.sent.parent_span_id.value);
-    if (with_id == by_id_.end()) {
+    const std::span<const size_t> candidates = with_id(child.sent.parent_span_id);
+    if (candidates.empty()) {
       warn(Warning::Code::kMissingParent, i,
            fmt::format("its parent {} has not arrived", child.sent.parent_span_id.hex()));
       return std::nullopt;
@@ -59,14 +62,14 @@ class TreeBuilder {
                         parent.start <= child.sent.start && child.sent.start <= parent.end,
                         parent.kind == SpanKind::kServer);
     };
-    return *std::ranges::max_element(with_id->second, {}, likelihood);
+    return *std::ranges::max_element(candidates, {}, likelihood);
   }
 
   void warn_of_duplicates() {
     for (size_t i = 0; i < spans_.size(); ++i) {
-      const std::vector<size_t>& with_id = by_id_.at(spans_[i].sent.span_id.value);
-      if (with_id.size() == 1 || with_id.front() != i) continue;
-      if (std::ranges::count_if(with_id, [this](size_t other) { return !client_sharing_id(other); }) > 1) {
+      const std::span<const size_t> sharing = with_id(spans_[i].sent.span_id);
+      if (sharing.size() == 1 || sharing.front() != i) continue;
+      if (std::ranges::count_if(sharing, [this](size_t other) { return !client_sharing_id(other); }) > 1) {
         warn(Warning::Code::kDuplicateSpanId, i, "different spans have this id; all are shown");
       }
     }
@@ -104,7 +107,7 @@ class TreeBuilder {
   }
 
   std::span<const StoredSpan> spans_;
-  std::unordered_map<uint64_t, std::vector<size_t>> by_id_;
+  std::vector<size_t> by_id_;  // The indexes of the spans, sorted.
   Tree tree_;
 };
 

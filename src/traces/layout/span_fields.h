@@ -31,7 +31,7 @@ class SpanFields {
   using Ids = std::optional<Sql>;
 
   struct Key {
-    Ids spans_with;       // Shapes that have it.
+    Ids spans_with;     // Shapes that have it.
     Ids spans_leaving;  // Shapes that leave it to their spans.
     Ids spans_leaving_arrays;
     Ids resources_with;

@@ -106,7 +106,7 @@ Sql select_spans(store::Reader& reader, const SpanQuestion& question,
   const Window inner{align_down(window.from + kTickLength - Duration(1), kTickLength),
                      align_down(window.to, kTickLength)};
   const bool scans = tiers.empty() || tiered.raw_only;
-  if (!scans || inner == window || inner.length() < std::chrono::hours(1))
+  if (!scans || inner == window || inner.length() < std::chrono::minutes(30))
     return store::select_tiers(reader, window, tiers, tiered);
 
   const Sql ends = any_of({spans_in({window.from, inner.from}), spans_in({inner.to, window.to})});

@@ -74,11 +74,12 @@ class StoredAggregation {
   }
 
  private:
-  // The names of the keys' columns, and then `place`.
-  Sql grouping() const {
-    std::vector<Sql> names = key_names();
-    names.push_back(sql("place"));
-    return join(names, ", ");
+  // What to group a source by. A hash is worked out once for each text of a block, and is several times quicker to look
+  // up than the text.
+  Sql grouping_of(const SpanSource& source) const {
+    std::vector grouping{sql("place")};
+    for (size_t i = 0; i < aggregation_.by.size(); ++i) grouping.push_back(sql("sipHash64({})", source.values[i]));
+    return join(grouping, ", ");
   }
 
   std::vector<Sql> key_names() const {
@@ -87,10 +88,10 @@ class StoredAggregation {
     return names;
   }
 
-  // A SELECT list for `grouping`.
+  // The keys and the place of such a group.
   Sql groups_of(const SpanSource& source) const {
     std::vector<Sql> columns = key_names();
-    for (size_t i = 0; i < columns.size(); ++i) columns[i] = sql("{} AS {}", source.values[i], columns[i]);
+    for (size_t i = 0; i < columns.size(); ++i) columns[i] = sql("any({}) AS {}", source.values[i], columns[i]);
     columns.push_back(sql("{} AS place", intervals_.index_of(source.slot)));
     return join(columns, ", ");
   }
@@ -100,7 +101,7 @@ class StoredAggregation {
     question.values.push_back(argument);
     const Sql passes = select_spans(reader_, question, [&](const SpanSource& source) {
       return sql("SELECT {}, {} AS argument, {} AS subtotal FROM {} GROUP BY {}, argument", groups_of(source),
-                 source.values.back(), source.count, source.from, grouping());
+                 source.values.back(), source.count, source.from, grouping_of(source));
     });
     reader_.select_streaming(sql("SELECT CAST([{}] AS Array(String)), place, {}, subtotal FROM ({})",
                                  join(key_names(), ", "), as_typed, passes),
@@ -119,8 +120,10 @@ class StoredAggregation {
           "SELECT {}, {} AS subtotal, {} AS total, {} AS low, {} AS high, {} AS state FROM {} GROUP BY {} HAVING "
           "subtotal > 0",
           groups_of(source), source.count, source.total, source.shortest, source.longest,
-          has_levels ? source.sketch : sql("0"), source.from, grouping());
+          has_levels ? source.sketch : sql("0"), source.from, grouping_of(source));
     });
+    std::vector<Sql> grouping = key_names();
+    grouping.push_back(sql("place"));
     const Sql points = sql(
         R"(
         SELECT CAST([{}] AS Array(String)), place, sum(subtotal), toFloat64(sum(total)) / 1e9, min(low) / 1e9, max(high) / 1e9,
@@ -128,7 +131,7 @@ class StoredAggregation {
         FROM ({}) GROUP BY {})",
         join(key_names(), ", "),
         has_levels ? merged_percentiles(sql("state"), sql("high"), aggregation_.levels) : sql("emptyArrayFloat64()"),
-        passes, grouping());
+        passes, join(grouping, ", "));
     reader_.select_streaming(points, [&](const Texts& keys, size_t interval, uint64_t count, double sum, double lowest,
                                          double highest, std::vector<double> quantiles) {
       collector.add(key_of(keys), interval, {count, sum, lowest, highest, std::move(quantiles)});
