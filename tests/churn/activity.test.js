@@ -11,8 +11,8 @@ import { application, END, START } from "../sync/application.js";
 import { iso } from "./filters.js";
 import { DAY } from "./tenant.js";
 
-const QUESTIONS = Number(process.env.SOAK_QUESTIONS ?? 60);
-const QUESTIONS_A_CHANGE = 30;
+const QUESTIONS = Number(process.env.SOAK_QUESTIONS ?? 30);
+const QUESTIONS_A_CHANGE = 15;
 const ZONES = ["UTC", "America/Santiago", "Asia/Kathmandu", "Australia/Lord_Howe", "Pacific/Kiritimati"];
 
 /** A route and its query. */

@@ -55,9 +55,10 @@ async function allPages(api, route, query) {
 export async function assertSameList(api, session, route, query) {
   const expected = await session.rows(model[route](query));
   const actual = await allPages(api, route, query);
+  const what = `${route} ${JSON.stringify(query)}`;
   assert.deepEqual(
-    { route, query, items: actual.map((item) => comparable(item, expected[0])) },
-    { route, query, items: expected.map((item) => comparable(item)) },
+    { what, items: actual.map((item) => comparable(item, expected[0])) },
+    { what, items: expected.map((item) => comparable(item)) },
   );
   return actual.length;
 }

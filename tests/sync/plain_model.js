@@ -11,6 +11,9 @@ const SUM = [
   "merge_requests_approved",
 ].join(" + ");
 
+/** Such a query also counts the rows that have no project. */
+const coversEverything = ({ viewer, group, project }) => viewer === undefined && !group && !project;
+
 /** Defines `scope` and `reported` (projects), `seen_issues` and `seen_events`. */
 function visibility({ viewer, group, project }) {
   const operator = viewer === undefined;
@@ -43,7 +46,7 @@ function visibility({ viewer, group, project }) {
                       ${operator} OR NOT confidential OR author_id IN (SELECT id FROM me) OR project_id IN (TABLE planned))),
     seen_events AS (
       SELECT e.*, replace(target_type, 'WorkItem', 'Issue') AS kind FROM events e JOIN users ON users.id = author_id
-      WHERE (${operator && !group && !project} OR project_id IN (TABLE scope) OR project_id IS NULL AND group_id IN (
+      WHERE (${coversEverything({ viewer, group, project })} OR project_id IN (TABLE scope) OR project_id IS NULL AND group_id IN (
                SELECT id FROM namespaces JOIN tree USING (id) WHERE ${operator} OR visibility_level >= (TABLE open_level)))
         AND NOT EXISTS (SELECT FROM closed WHERE project = project_id AND subject = CASE
                WHEN action = 5 THEN 'Commit'
@@ -118,7 +121,7 @@ export function dora(query) {
   const median = (span) => `percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM ${span}))`;
   return `${visibility(query)}, ${successes(query)},
     incidents AS (SELECT i.* FROM issues i JOIN work_item_types t ON t.id = work_item_type_id
-                  WHERE t.name = 'Incident' AND project_id IN (TABLE reported) AND project_id NOT IN (TABLE no_issues)),
+                  WHERE t.name = 'Incident' AND (${coversEverything(query)} OR project_id IN (TABLE reported) AND project_id NOT IN (TABLE no_issues))),
     changes AS (SELECT merged_at, min(finished_at) AS deployed_at
                 FROM merge_request_metrics JOIN deployment_merge_requests USING (merge_request_id)
                 JOIN successes ON successes.id = deployment_id WHERE merged_at IS NOT NULL GROUP BY merge_request_id, merged_at)
@@ -146,7 +149,8 @@ export function issuables(query, { type, state, field, filter, collection }) {
              ARRAY(SELECT title FROM label_links JOIN labels ON labels.id = label_id
                    WHERE target_type = '${type}' AND target_id = item.id) AS titles
       FROM (${items}) AS item
-      WHERE project_id IN (TABLE scope) AND ${state ? `state_id = ${state}` : true} AND ${field} < '${query.to}'),
+      WHERE (${coversEverything(query)} OR project_id IN (TABLE scope))
+        AND ${state ? `state_id = ${state}` : true} AND ${field} < '${query.to}'),
     series AS (SELECT * FROM unnest('{${[...collection, "undefined"]}}'::text[]) WITH ORDINALITY AS series (label, place))
     SELECT label, ARRAY(
       SELECT (SELECT count(*) FROM items
