@@ -10,6 +10,7 @@
 #include "base/pieces.h"
 #include "base/size.h"
 #include "ingest/attribute_columns.h"
+#include "store/catalog.h"
 #include "store/entry_cache.h"
 #include "store/tables.h"
 #include "traces/layout/labels.h"
@@ -50,14 +51,23 @@ class SpanDecoder {
     };
   }
 
-  // For the rows that were read since the last call, which are the last of `spans`.
-  void complete(store::Reader& reader, std::span<StoredSpan> spans) {
+  // For the rows that were read since the last call, which are the last of `spans`. Those that have since expired or
+  // been erased, and their shapes with them, are left out.
+  void complete(store::Reader& reader, std::vector<StoredSpan>& spans) {
     load_shapes(reader);
-    for (const auto& [origin, shape] : std::exchange(origin_shapes_, {}))
+    check_missing_shapes(reader);
+    for (const auto& [origin, shape] : std::exchange(origin_shapes_, {})) {
+      if (is_missing(shape)) missing_origins_.insert(origin);
       origin->resource = merged(origin->resource, shape);
-    spans = spans.last(span_shapes_.size());
-    for (size_t i = 0; i < spans.size(); ++i)
-      spans[i].sent.attributes = merged(spans[i].sent.attributes, span_shapes_[i]);
+    }
+    const std::span added = std::span(spans).last(span_shapes_.size());
+    auto kept = added.begin();
+    for (size_t i = 0; i < added.size(); ++i) {
+      if (is_missing(span_shapes_[i]) || missing_origins_.contains(added[i].origin)) continue;
+      added[i].sent.attributes = merged(added[i].sent.attributes, span_shapes_[i]);
+      *kept++ = added[i];
+    }
+    spans.erase(spans.end() - (added.end() - kept), spans.end());
     span_shapes_.clear();
   }
 
@@ -65,6 +75,7 @@ class SpanDecoder {
 
   void clear() {
     origins_.clear();
+    missing_origins_.clear();
     shapes_.clear();
     days_.clear();
     memory_.reset();
@@ -118,9 +129,24 @@ class SpanDecoder {
     }
   }
 
+  static bool is_missing(const Shape* shape) { return shape != nullptr && !*shape; }
+
+  // Rows go before their shapes, so a row that is still stored and lacks its own is damage.
+  void check_missing_shapes(store::Reader& reader) const {
+    std::vector<Text> missing;
+    for (const auto& [id, shape] : shapes_) {
+      if (!shape) missing.push_back(id);
+    }
+    for (const auto ids : pieces_of(missing, kMostListedValues)) {
+      const Sql lacking = sql("toUInt16(day) IN {0} AND (shape IN {1} OR resource_id IN {1})", days_, ids);
+      reader.select(sql("SELECT day FROM {} LIMIT 1", from_spans(reader, lacking)), [](store::Day day) {
+        fail(Fault::kInternal, "a span of {} lacks its shape: run `spanfold verify`", store::format_day(day));
+      });
+    }
+  }
+
   Attributes merged(Attributes own, const Shape* shape) {
-    if (shape == nullptr) return own;
-    if (!*shape) fail(Fault::kInternal, "a span lacks its shape: unless it is being erased, run `spanfold verify`");
+    if (shape == nullptr || !*shape) return own;
     if (own.empty()) return **shape;
     attributes_.clear();
     std::ranges::merge(own, **shape, std::back_inserter(attributes_), {}, &Attribute::key, &Attribute::key);
@@ -130,6 +156,7 @@ class SpanDecoder {
   Arena memory_;
   size_t bytes_ = 0;
   std::map<Uint128, Origin> origins_;
+  std::set<const Origin*> missing_origins_;  // Whose shapes have gone.
   std::map<std::string, Shape, std::less<>> shapes_;
   std::set<store::Day> days_;
   std::vector<const Shape*> span_shapes_;
