@@ -54,7 +54,7 @@ export async function run({ scale, report, serve }) {
   report.add("Slowest first, memory", peakMiB(server.pid), "MiB", { atMost: 2048 });
   await server.stop();
 
-  const time = await fillLayouts(server, window);
+  const time = await fillLayouts(server, window, { withShapes: false });
   report.compare("The list", list, "(a)", await time(1, PLAIN.list), 200);
   report.compare("The list", list, "(b)", await time(20, ROLLED_UP.list), 1);
   report.compare("Slowest first", slowest, "(a)", await time(1, PLAIN.slowest), 10);

@@ -36,7 +36,7 @@ export async function run({ scale, report, serve }) {
   await measureFilters(server, month, report);
   await server.stop();
 
-  const time = await fillLayouts(server, month);
+  const time = await fillLayouts(server, month, { withShapes: true });
   report.compare("30 days' facets", facets, "(a)", await time(1, PLAIN.facets), 200);
   report.compare("30 days' facets", facets, "(b)", await time(10, ROLLED_UP.facets), 1);
 }

@@ -68,11 +68,12 @@ export const ROLLED_UP = {
 
 /**
  * Copies a stopped server's spans into the layouts. Gives `time(count, query)`, which is to a query of these
- * what `timeCalls` is to a call.
+ * what `timeCalls` is to a call. The attributes of shapes take most of the time to copy, and only facets read them.
  */
-export async function fillLayouts(server, window) {
+export async function fillLayouts(server, window, { withShapes }) {
   const execute = (statements) => runProgram("time_sql", { directory: join(server.data, "engine"), statements });
-  await execute(readFileSync(new URL("schema.sql", import.meta.url), "utf8").split(";\n"));
+  const schema = readFileSync(new URL("schema.sql", import.meta.url), "utf8");
+  await execute(schema.replaceAll("$WITH_SHAPES", withShapes).split(";\n"));
   return async (count, query) => {
     const statements = Array.from({ length: count + 1 }, (_, i) => query(ragged(window, i)));
     return summarize((await execute(["SYSTEM STOP MERGES", ...statements])).slice(1));

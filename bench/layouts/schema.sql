@@ -60,9 +60,9 @@ SELECT fromUnixTimestamp64Nano(start), lower(hex(trace_id)), lower(hex(span_id))
        if(root, '', lower(hex(parent_span_id))), name, initcap(toString(kind)), service,
        of_resource.shared, mapConcat(of_span.shared, attributes), duration, initcap(toString(status))
 FROM span_rows
-LEFT ANY JOIN (SELECT id, attributes AS shared FROM span_shapes) AS of_span ON of_span.id = shape
-LEFT ANY JOIN (SELECT id, attributes AS shared FROM span_shapes) AS of_resource ON of_resource.id = resource_id
-SETTINGS max_insert_threads = 2, min_insert_block_size_rows = 4000000, min_insert_block_size_bytes = 0,
+LEFT ANY JOIN (SELECT id, attributes AS shared FROM span_shapes WHERE $WITH_SHAPES) AS of_span ON of_span.id = shape
+LEFT ANY JOIN (SELECT id, attributes AS shared FROM span_shapes WHERE $WITH_SHAPES) AS of_resource ON of_resource.id = resource_id
+SETTINGS max_insert_threads = 2, min_insert_block_size_rows = 4000000, min_insert_block_size_bytes = 1000000000,
          max_memory_usage = 0;
 
 -- The rollups get the best case, one part a day. The raw table's scans don't depend on its parts.
