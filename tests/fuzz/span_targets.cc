@@ -94,7 +94,8 @@ void read_file_of_traces(std::string_view input) {
   OtlpProtobufWriter logs;
   uint64_t unpacked = 0;
   read_trace_file(file, {sink, logs}, sink.tally, [&](uint64_t bytes) {
-    if ((unpacked += bytes) > kMostDecompressed) fail(Fault::kTooLarge, "too large after decompression");
+    unpacked += bytes;
+    if (unpacked > kMostDecompressed) fail(Fault::kTooLarge, "too large after decompression");
   });
 }
 
