@@ -75,11 +75,13 @@ class StoredAggregation {
 
  private:
   // What to group a source by. A hash is worked out once for each text of a block, and is several times quicker to look
-  // up than the text.
+  // up than the text. It has 128 bits, like the hash that tells spans apart; one for each key would be too wide to
+  // gain.
   Sql grouping_of(const SpanSource& source) const {
-    std::vector grouping{sql("place")};
-    for (size_t i = 0; i < aggregation_.by.size(); ++i) grouping.push_back(sql("sipHash64({})", source.values[i]));
-    return join(grouping, ", ");
+    Sql hash = sql("toUInt128(0)");
+    for (size_t i = 0; i < aggregation_.by.size(); ++i)
+      hash = sql("bitXor({}, reinterpretAsUInt128(sipHash128({}, {})))", hash, Sql::number(i), source.values[i]);
+    return sql("place, {}", hash);
   }
 
   std::vector<Sql> key_names() const {

@@ -209,6 +209,20 @@ describe("the data source", () => {
     assert.deepEqual(series, [{ labels: [{ key: "kind", value: { stringValue: "server" } }], value: 6 / 600 }]);
   });
 
+  it("keeps series apart whose names have the same 64-bit SipHash", async () => {
+    const names = ["bimlolfekdbcamff", "mgniinocjjmacpmp"];
+    const api = server.api.as({ tenant: "alike" });
+    await api.post("/v1/traces", toRequest(names.map((name, i) => ({ trace: 1, id: i + 1, name, start: BEGAN }))));
+    for (const metric of ["count_over_time()", "max_over_time(duration)"]) {
+      const query = { q: `{} | ${metric} by (name)`, ...WINDOW };
+      const { series } = await api.get("/tempo/api/metrics/query", query);
+      assert.deepEqual(
+        series.map(({ labels }) => plainLabels(labels).name),
+        names,
+      );
+    }
+  });
+
   it("combines metrics", async () => {
     const byService = (filter) => `(${filter} | count_over_time() by (resource.service.name))`;
     const [bank, shop] = ["bank", "shop"].map((name) => ({ "resource.service.name": name }));
