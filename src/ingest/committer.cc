@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <future>
-#include <optional>
 #include <utility>
 
 #include "base/log.h"
@@ -115,31 +114,36 @@ bool Committer::waiting_is_pointless() const {
 }
 
 void Committer::write(std::vector<Waiter>& group) {
-  if (store_.options().is_embedded() || store_.options().sole_writer) return write_tables(group, nullptr);
+  if (store_.options().is_embedded() || store_.options().sole_writer) return write_tables(group);
   // Another server may be sent the same rows. So the servers take turns, and each asks what the others have stored.
   for (const auto& [target, writer] : writers_) writer->forget_rows();
   try {
-    store::Lease turn(store_.leases(), "commit");
-    turn.hold(3 * store::Leases::kTerm);
-    write_tables(group, &turn);
+    turn_.emplace(store_.leases(), "commit").hold(3 * store::Leases::kTerm);
+    write_tables(group);
   } catch (const Error& error) {
     log::error("can't commit: {}", error.what());
     for (Waiter& waiter : group) waiter.refusal.emplace(Fault::kUnavailable, error.what());
   }
+  turn_.reset();
 }
 
-void Committer::write_tables(std::vector<Waiter>& group, const store::Lease* turn) {
+// Once the turn has lapsed, the next server may have taken the same rows for new.
+void Committer::check_turn() const {
+  if (turn_) turn_->check();
+}
+
+void Committer::write_tables(std::vector<Waiter>& group) {
   std::vector<const Target*> targets;
   for (const Waiter& waiter : group) {
     for (const auto& batch : waiter.delivery.batches) {
       if (std::ranges::find(targets, &batch->target()) == targets.end()) targets.push_back(&batch->target());
     }
   }
-  for (const Target* target : targets) write_table(*target, group, turn);
+  for (const Target* target : targets) write_table(*target, group);
   record(Counter::kCommit);
 }
 
-void Committer::write_table(const Target& target, std::vector<Waiter>& group, const store::Lease* turn) {
+void Committer::write_table(const Target& target, std::vector<Waiter>& group) {
   std::vector<const Batch*> batches;
   std::vector<Waiter*> owners;
   for (Waiter& waiter : group) {
@@ -152,8 +156,9 @@ void Committer::write_table(const Target& target, std::vector<Waiter>& group, co
   if (batches.empty()) return;
 
   std::unique_ptr<TableWriter>& writer = writers_[&target];
-  if (!writer) writer = std::make_unique<TableWriter>(store_, target, options_.remembered_rows);
-  const std::vector<TableWriter::Written> written = writer->write(batches, turn);
+  if (!writer)
+    writer = std::make_unique<TableWriter>(store_, target, options_.remembered_rows, [this] { check_turn(); });
+  const std::vector<TableWriter::Written> written = writer->write(batches);
   for (size_t i = 0; i < batches.size(); ++i) {
     if (!written[i]) {
       owners[i]->refusal = written[i].error();

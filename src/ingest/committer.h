@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -68,14 +69,16 @@ class Committer {
   std::vector<Waiter> next_group(const std::stop_token& stop);
   bool waiting_is_pointless() const;
   void write(std::vector<Waiter>& group);
-  void write_tables(std::vector<Waiter>& group, const store::Lease* turn);
-  void write_table(const Target& target, std::vector<Waiter>& group, const store::Lease* turn);
+  void check_turn() const;
+  void write_tables(std::vector<Waiter>& group);
+  void write_table(const Target& target, std::vector<Waiter>& group);
 
   store::Store& store_;
   const Options options_;
 
   // Used by the committing thread alone.
   std::map<const Target*, std::unique_ptr<TableWriter>> writers_;
+  std::optional<store::Lease> turn_;  // During a commit to a store that other servers write to.
 
   // Guarded by mutex_.
   mutable std::mutex mutex_;

@@ -29,8 +29,7 @@ Failure current_failure() {
 
 }  // namespace
 
-std::vector<TableWriter::Written> TableWriter::write(std::span<const Batch* const> batches, const store::Lease* turn) {
-  turn_ = turn;
+std::vector<TableWriter::Written> TableWriter::write(std::span<const Batch* const> batches) {
   std::optional<Failure> shared;
   try {
     return write_together(batches);
@@ -63,7 +62,7 @@ std::vector<TableWriter::Written> TableWriter::write(std::span<const Batch* cons
 // Repeats need their entries too: an earlier attempt may have ended before it could confirm them.
 void TableWriter::insert(std::span<const Batch* const> batches, std::span<const std::string> blocks) {
   entries_.prepare(batches);
-  if (turn_ != nullptr) turn_->check();
+  before_insert_();
   if (!blocks.empty()) store_.engine().insert(target_.table.name, blocks);
   entries_.confirm(batches);
 }

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <expected>
+#include <functional>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
 #include "ingest/entry_writer.h"
 #include "ingest/repeats.h"
-#include "store/lease.h"
 
 namespace spanfold::ingest {
 
@@ -19,15 +20,16 @@ class TableWriter {
   // How many of a batch's rows were new. A refusal is kUnavailable, unless no retry of this batch can succeed.
   using Written = std::expected<size_t, Error>;
 
-  TableWriter(store::Store& store, const Target& target, size_t remembered_rows)
-      : store_(store), target_(target), remembered_rows_(remembered_rows) {}
+  // `before_insert` may throw, to refuse rows that were taken for new but may no longer be.
+  TableWriter(
+      store::Store& store, const Target& target, size_t remembered_rows, std::function<void()> before_insert = [] {})
+      : store_(store), target_(target), remembered_rows_(remembered_rows), before_insert_(std::move(before_insert)) {}
 
   // For when others may have written to the table.
   void forget_rows() { repeats_.reset(); }
 
-  // One outcome for each batch. Every refusal is logged. Nothing is inserted once a `turn` has lapsed, since the next
-  // server may have taken the same rows for new.
-  std::vector<Written> write(std::span<const Batch* const> batches, const store::Lease* turn = nullptr);
+  // One outcome for each batch. Every refusal is logged.
+  std::vector<Written> write(std::span<const Batch* const> batches);
 
  private:
   using Selections = std::vector<std::vector<uint32_t>>;
@@ -41,7 +43,7 @@ class TableWriter {
   store::Store& store_;
   const Target& target_;
   const size_t remembered_rows_;
-  const store::Lease* turn_ = nullptr;  // During a `write`.
+  const std::function<void()> before_insert_;
   // A failed insert may have stored some rows all the same. This is then discarded, so that the store is asked.
   std::optional<Repeats> repeats_;
   EntryWriter entries_{store_, target_.table.dictionary};
