@@ -64,15 +64,17 @@ void find_newest_spans(store::Reader& reader, std::span<const uint32_t> minutes,
 }
 
 template <bool kWithUnconverted>
-void find_stored_spans(store::Reader& reader, std::span<const ingest::RowKey> keys,
-                       const std::function<void(Uint128)>& found) {
+void find_timed_spans(store::Reader& reader, std::span<const ingest::RowKey> keys,
+                      const std::function<void(Uint128)>& found) {
   std::set<std::pair<Tick, TraceId>> places;
   std::set<Timestamp> starts;
   constexpr Duration kGrain = grain_for(kWithUnconverted);
   for (const ingest::RowKey& key : keys) {
+    if (key.has_time_of_arrival) continue;
     places.emplace(tick_of(key.time), key.locator);
     starts.insert(key.time);
   }
+  if (places.empty()) return;
   for (const store::Table* table : tables_for<kWithUnconverted>(reader)) {
     const Sql rows =
         reader.from(*table, sql("(tick, trace_id) IN {} AND start - start % {} IN {}", places, kGrain, starts));
@@ -83,6 +85,12 @@ void find_stored_spans(store::Reader& reader, std::span<const ingest::RowKey> ke
           found(span_identity(reader.tenant(), trace_id, span_id, service, kind, sent_name, start, duration, kGrain));
         });
   }
+}
+
+template <bool kWithUnconverted>
+void find_stored_spans(store::Reader& reader, std::span<const ingest::RowKey> keys,
+                       const std::function<void(Uint128)>& found) {
+  find_timed_spans<kWithUnconverted>(reader, keys, found);
   find_timeless_spans(reader, keys, found);
 }
 
