@@ -40,8 +40,10 @@ class Life {
   changes = 0;
 
   constructor(number) {
-    this.model = new Model(randomFractions(1000 * number));
-    this.tenants = ["a", "b", "c"].map((name) => new Tenant(name, this.model));
+    // How many questions a turn has depends on timing. With numbers of their own, the changes repeat under one seed.
+    const modelFor = (stream) => new Model(randomFractions(1000 * number + stream));
+    this.model = modelFor(0);
+    this.tenants = ["a", "b", "c"].map((name, i) => new Tenant(name, modelFor(i + 1)));
   }
 
   async begin() {
@@ -69,8 +71,8 @@ class Life {
       await this.awaitExpiry();
       return this.#check(tenant, question);
     }
-    const { path, query } = question;
-    assert.ok(isDeepStrictEqual(answer, expected), [path, query, answer, expected].map(toLine).join("\n"));
+    const asked = { tenant: tenant.name, changes: this.changes, path: question.path, ...question.query };
+    assert.ok(isDeepStrictEqual(answer, expected), [asked, answer, expected].map(toLine).join("\n"));
     this.asked++;
   }
 

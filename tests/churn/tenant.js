@@ -19,6 +19,7 @@ export class Tenant {
   #expired = [];
   #unsent;
   #pins = new Set();
+  #gone = [];
 
   constructor(name, model) {
     Object.assign(this, { name, model });
@@ -88,6 +89,10 @@ export class Tenant {
         const user = this.#anyOf("user");
         const named = [...this.spans, ...this.#expired].filter((span) => span.attributes["user.id"] === user);
         if (named.some((span) => span.start < EXPIRY && !this.#pins.has(span.trace))) return;
+        // So is whether an error took the user from its ancestor before that went, and is now erased without its span.
+        const mayBeInherited = ({ trace, attributes }) =>
+          attributes["user.id"] === user && this.spans.some((span) => span.trace === trace && span.status === "error");
+        if (this.#gone.some(mayBeInherited)) return;
         await api.post("erase", { user });
         this.#remove((span) => named.some(({ trace }) => trace === span.trace));
       },
@@ -96,6 +101,7 @@ export class Tenant {
   }
 
   expire() {
+    this.#gone.push(...this.spans.filter(({ start }) => start < EXPIRY));
     this.#expired = this.spans.filter(({ start, trace }) => start < EXPIRY && this.#pins.has(trace));
     this.spans = this.spans.filter(({ start }) => start >= EXPIRY);
   }
@@ -124,6 +130,7 @@ export class Tenant {
 
   /** They may arrive again, unless their day is to expire. */
   #remove(isErased) {
+    this.#gone.push(...this.spans.filter(isErased));
     this.#unsent.push(...this.spans.filter((span) => isErased(span) && span.start >= EXPIRY));
     this.spans = this.spans.filter((span) => !isErased(span));
     this.#expired = this.#expired.filter((span) => !isErased(span));

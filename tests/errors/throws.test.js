@@ -128,3 +128,14 @@ it("errors are still judged after a crash, echoes can be asked for, and the roll
   await api().post("erase", { user: "near" });
   assert.deepEqual(await eventsOf(api(), { echo: true }), []);
 });
+
+it("an error is erased with the user that it took from a span that has gone since", async () => {
+  const api = server.api.as({ tenant: "inherited" });
+  await api.send([span(1, undefined, { attributes: { "user.id": "ada", step: "first" } }), span(2, 1, throwing(JAM))]);
+  await settles(() => eventsOf(api), ["mill.Jam ada"]);
+  await api.post("erase", { attr: "step=first" });
+  assert.deepEqual(await eventsOf(api), ["mill.Jam ada"]);
+  const { rows } = await api.post("erase", { user: "ada" });
+  assert.deepEqual([rows.spans, rows.error_events], [0, 1]);
+  assert.deepEqual(await eventsOf(api), []);
+});
