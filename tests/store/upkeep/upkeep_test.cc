@@ -1,6 +1,7 @@
 #include "store/upkeep/upkeep.h"
 
 #include <atomic>
+#include <thread>
 
 #include "base/finally.h"
 #include "store/own_store.h"
@@ -192,6 +193,18 @@ TEST_F(Keeping, AQuietDayIsMergedButNotTodayAndNotForOneLateSpan) {
   add_spans(noon, 1);
   EXPECT_EQ(merge_closed_days(store(), 0s), 0);
   EXPECT_EQ(counts(), "201\t201\t201\t201");
+}
+
+TEST_F(Keeping, AMergeThatTheEngineAbortsIsBegunAgain) {
+  const auto aborted = [&] { return text("SELECT sum(value) FROM system.errors WHERE name = 'ABORTED'"); };
+  text("SYSTEM STOP MERGES span_rows");
+  for (const Timestamp start : {noon, noon + 1h}) add_spans(start, 50);
+  const std::jthread resume([&, before = aborted()] {
+    EXPECT_TRUE(eventually([&] { return aborted() != before; }));
+    text("SYSTEM START MERGES span_rows");
+  });
+  EXPECT_EQ(merge_closed_days(store(), 0s), 1);
+  EXPECT_EQ(parts().size(), 1);
 }
 
 TEST_F(Keeping, AFailedMutationIsWithdrawnSoThatLaterOnesRun) {
