@@ -58,13 +58,14 @@ void write_record(Store& store, const Tenant& tenant, const Table& table, const 
 void sweep_records(Store& store, const Table& table, const Sql& is_expired) {
   const Timestamp cutoff = now() - std::chrono::hours(1);
   const Sql is_due = sql("changed < {} AND (body = 'null' OR {})", cutoff, is_expired);
+  const Sql hashed_key = sql("reinterpretAsUInt128(sipHash128(key))");
   for (const Tenant& tenant : tenants_in(store, table, is_due)) {
     Reader reader(store, tenant, {.workload = engine::Workload::kMaintenance});
-    std::vector<uint64_t> keys;
-    reader.select(sql("SELECT sipHash64(key) FROM {} AND {}", reader.from_latest(table), is_due),
-                  [&](uint64_t key) { keys.push_back(key); });
+    std::vector<Uint128> keys;
+    reader.select(sql("SELECT {} FROM {} AND {}", hashed_key, reader.from_latest(table), is_due),
+                  [&](Uint128 key) { keys.push_back(key); });
     for (const auto some : pieces_of(keys, kMostListedValues))
-      Eraser(store).erase(tenant, {&table, sql("sipHash64(key) IN {} AND changed < {}", some, cutoff)});
+      Eraser(store).erase(tenant, {&table, sql("{} IN {} AND changed < {}", hashed_key, some, cutoff)});
   }
 }
 
