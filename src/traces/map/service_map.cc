@@ -16,27 +16,48 @@ namespace spanfold::traces {
 namespace {
 
 using namespace std::chrono_literals;
-using Digests = std::map<Timestamp, uint64_t>;
 
-// For each hour with spans, a hash of the figures of all the spans that its edges may depend on.
-Digests digests_of(store::Reader& reader, Window hours) {
+// Those with spans.
+SpanHours hours_in(store::Reader& reader, Window hours) {
   const Window around{std::max(kEarliest, hours.from - kEdgeReach), hours.to + kEdgeReach};
   const Sql figures =
       select_spans(reader, {.window = around, .durations = true, .step = 1h}, [](const SpanSource& source) {
         return sql("SELECT {} AS hour, {} AS subtotal, {} AS total FROM {} GROUP BY hour", source.slot, source.count,
                    source.total, source.from);
       });
-  Digests own;
+  SpanHours own;
   reader.select(sql("SELECT hour, sum(subtotal), sum(total) FROM ({}) GROUP BY hour", figures),
                 [&](int64_t hour, uint64_t count, Uint128 total) {
-                  own[Timestamp(1h * hour)] = static_cast<uint64_t>(hash_fields(count, total));
+                  own[Timestamp(1h * hour)] = {count, static_cast<uint64_t>(hash_fields(count, total))};
                 });
-  const auto at = [&](Timestamp hour) { return own.contains(hour) ? own.at(hour) : 0; };
-  Digests digests;
-  for (const auto& [hour, digest] : own) {
-    if (hours.contains(hour)) digests[hour] = static_cast<uint64_t>(hash_fields(at(hour - 1h), digest, at(hour + 1h)));
+  const auto at = [&](Timestamp hour) { return own.contains(hour) ? own.at(hour).digest : 0; };
+  SpanHours found;
+  for (const auto& [start, hour] : own) {
+    if (hours.contains(start))
+      found[start] = {hour.spans, static_cast<uint64_t>(hash_fields(at(start - 1h), hour.digest, at(start + 1h)))};
   }
-  return digests;
+  return found;
+}
+
+bool has_digest(const SpanHours& hours, Timestamp start, uint64_t digest) {
+  const auto hour = hours.find(start);
+  return hour != hours.end() && hour->second.digest == digest;
+}
+
+// Divides some of `all` hours into runs, newest first. A run has hours with so few spans that statements for each would
+// cost more than their rows.
+std::vector<SpanHours> runs_of(const SpanHours& some, const SpanHours& all) {
+  constexpr uint64_t kFewSpans = 200'000;
+  std::vector<SpanHours> runs;
+  for (uint64_t spans = 0; const auto& [start, hour] : some | std::views::reverse) {
+    spans += hour.spans;
+    if (runs.empty() || spans > kFewSpans || all.upper_bound(start)->first != runs.back().begin()->first) {
+      runs.emplace_back();
+      spans = hour.spans;
+    }
+    runs.back().emplace(start, hour);
+  }
+  return runs;
 }
 
 std::string encode_edges(const Edges& edges) {
@@ -71,25 +92,25 @@ struct EdgeBlock : engine::Block {
   engine::Texts edges{*this, "edges"};
 };
 
-void keep_hour(store::Store& store, store::Reader& reader, Timestamp hour, uint64_t digest) {
+void keep_hours(store::Store& store, store::Reader& reader, const SpanHours& hours) {
   Edges edges;
-  add_edges(reader, {hour, hour + 1h}, edges);
+  add_edges(reader, {hours.begin()->first, hours.rbegin()->first + 1h}, edges);
   EdgeBlock block;
-  const auto add_row = [&](Timestamp start, std::chrono::minutes length) {
-    Edges within;
-    for (const auto& [edge, traffic] : edges) {
-      if (Window{start, start + length}.contains(edge.step))
-        within[{edge.from, edge.to, edge.kind, edge.env}].add(traffic);
+  for (const std::chrono::minutes length : {kEdgeStep, 60min}) {
+    std::map<Timestamp, Edges> by_start;
+    for (const auto& [edge, traffic] : edges)
+      by_start[align_down(edge.step, length)][{edge.from, edge.to, edge.kind, edge.env}].add(traffic);
+    for (const auto& [from, hour] : hours) {
+      for (Timestamp start = from; start < from + 1h; start += length) {
+        block.tenant.add(reader.tenant().name());
+        block.day.add(store::partition_of(from, now(), store.retention()));
+        block.minutes.add(static_cast<uint8_t>(length.count()));
+        block.start.add(start);
+        block.digest.add(hour.digest);
+        block.edges.add(encode_edges(by_start[start]));
+      }
     }
-    block.tenant.add(reader.tenant().name());
-    block.day.add(store::partition_of(hour, now(), store.retention()));
-    block.minutes.add(static_cast<uint8_t>(length.count()));
-    block.start.add(start);
-    block.digest.add(digest);
-    block.edges.add(encode_edges(within));
-  };
-  add_row(hour, 1h);
-  for (Timestamp step = hour; step < hour + 1h; step += kEdgeStep) add_row(step, kEdgeStep);
+  }
   store.engine().insert(store::kServiceEdges.name, std::array{block.encode()});
 }
 
@@ -101,15 +122,14 @@ std::map<Timestamp, Timestamp> add_kept(store::Reader& reader, Window window, Ed
   const Window hours = whole(1h);
   const Window steps = whole(kEdgeStep);
   if (!reader.uses_rollups() || steps.empty()) return {};
-  const Digests digests = digests_of(reader, whole_buckets(steps, 1h));
+  const SpanHours current = hours_in(reader, whole_buckets(steps, 1h));
   const Sql wanted = sql("start >= {} AND start < {} AND (minutes = 60) = (start >= {} AND start < {})", steps.from,
                          steps.to, hours.from, hours.to);
   std::map<Timestamp, Timestamp> kept;
   reader.select_streaming(sql("SELECT start, minutes, digest, edges FROM {} SETTINGS max_block_size = 16",
                               reader.from(store::kServiceEdges, wanted)),
                           [&](Timestamp start, uint8_t minutes, uint64_t digest, std::string_view stored) {
-                            const auto current = digests.find(align_down(start, 1h));
-                            if (current == digests.end() || current->second != digest) return;
+                            if (!has_digest(current, align_down(start, 1h), digest)) return;
                             if (kept.emplace(start, start + 1min * minutes).second) add_encoded(stored, edges);
                           });
   return kept;
@@ -147,16 +167,17 @@ void EdgeKeeper::keep_for(const Tenant& tenant, Backlog& backlog, const std::sto
   // A tenant with nothing to keep, or whose reads fail, costs little and holds up no other.
   const bool is_new = std::exchange(backlog.next_look, now() + 5min) == Timestamp();
   store::Reader reader(store_, tenant, {.cancel = stop, .workload = engine::Workload::kMaintenance});
-  Digests due = digests_of(reader, {kEarliest, align_down(now(), 1h) - kEdgeReach});
+  const SpanHours closed = hours_in(reader, {kEarliest, align_down(now(), 1h) - kEdgeReach});
+  SpanHours due = closed;
   reader.select(sql("SELECT start, digest FROM {}", reader.from(store::kServiceEdges, sql("minutes = 60"))),
                 [&](Timestamp hour, uint64_t digest) {
-                  if (due.contains(hour) && due.at(hour) == digest) due.erase(hour);
+                  if (has_digest(due, hour, digest)) due.erase(hour);
                 });
-  for (const auto& [hour, digest] : due | std::views::reverse) {
-    if (backlog.digests[hour] == digest) keep_hour(store_, reader, hour, digest);
-  }
+  SpanHours quiet = due;
+  std::erase_if(quiet, [&](const auto& hour) { return !has_digest(backlog.hours, hour.first, hour.second.digest); });
+  for (const SpanHours& run : runs_of(quiet, closed)) keep_hours(store_, reader, run);
   if (is_new || !due.empty()) backlog.next_look = now();
-  backlog.digests = std::move(due);
+  backlog.hours = std::move(due);
 }
 
 }  // namespace spanfold::traces
