@@ -103,7 +103,8 @@ export function anyWindow(model, spans) {
     return model.pick([model.pick(spans).start, ...[1, 300_000, HOUR, DAY].map((step) => time - (time % step))]);
   };
   const [from, to] = model.random() < 0.2 ? [FIRST - DAY, LAST + DAY] : [anyEnd(), anyEnd()].sort((a, b) => a - b);
-  return from === to ? anyWindow(model, spans) : { from, to, has: ({ start }) => start >= from && start < to };
+  // Tempo's and Zipkin's APIs are given the last millisecond, which must come after the first.
+  return to - from < 2 ? anyWindow(model, spans) : { from, to, has: ({ start }) => start >= from && start < to };
 }
 
 /** `query` asks for it, and `matching(traces)` gives its spans, perhaps as if the terms on one key weren't there. */
